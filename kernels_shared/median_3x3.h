@@ -21,8 +21,7 @@ typedef struct {
 
 DEVICE Sorted sorted_row(LOCAL const u32* centre, int channels, int shift) {
   const u32 left = shift_pair_right(centre[-1], centre[0], 32 - 8 * channels) << shift;
-  const u32 right = (channels == 4 ? centre[1] : shift_pair_right(centre[0], centre[1], 8 * channels))
-                    << shift;
+  const u32 right = (u32)(((u64)centre[1] << 32 | centre[0]) >> 8 * channels) << shift;
   const u32 own = centre[0] << shift;
   const Sorted sorted = {least_of(left, own, right), middle_of(left, own, right), most_of(left, own, right)};
   return sorted;
