@@ -7,7 +7,7 @@
 #include "kernels_shared/sobel_tuned.h"
 
 KERNEL sobel(SOBEL_PARAMETERS) {
-  __local uint4 staged[STAGED_CHUNKS];
+  __local uint4 staged[SOBEL_CHUNKS];
   sobel_tuned(PICTURE, PLANE(out0), PLANE(out1), staged);
 }
 #elif defined(VARIANT_PLAIN)

@@ -10,6 +10,7 @@ typedef unsigned long long u64;
 #define GLOBAL
 #define LOCAL
 #define TABLE __device__ const
+#define IN_TABLE const
 #define DEVICE static __device__ __forceinline__
 
 DEVICE int thread_x() { return threadIdx.x; }

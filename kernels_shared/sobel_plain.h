@@ -1,5 +1,7 @@
 // One thread for each pixel, reading its window straight from memory.
 
+typedef IN_TABLE u32* Tangents;
+
 #include "kernels_shared/sobel_rules.h"
 
 DEVICE Taps taps_at(Picture in, int x, int y, int channel) {
@@ -17,5 +19,5 @@ DEVICE void sobel_plain(Picture in, Plane out0, Plane out1) {
     g[c] = gradient_of(taps_at(in, x, y - 1, c), taps_at(in, x, y, c), taps_at(in, x, y + 1, c));
     if (!IS_RGB) store_gradient(out0, out1, x * in.channels + c, y, g[c]);
   }
-  if (IS_RGB) store_sample(row_of(out0, y) + x * 4, 4, rgb_pixel(g[0], g[1], g[2]));
+  if (IS_RGB) store_sample(row_of(out0, y) + x * 4, 4, rgb_pixel(g[0], g[1], g[2], polar_tangents));
 }

@@ -1,5 +1,7 @@
-// The arithmetic of each Sobel mode. Needs SAMPLE_BYTES and MODE.
+// The arithmetic of each Sobel mode. Needs SAMPLE_BYTES, MODE, and the pointer type Tangents, to
+// polar_tangents or a copy.
 
+#include "generated/tangents.h"
 #include "kernels_shared/picture.h"
 
 // In the order of SobelMode in common/work.h.
@@ -79,25 +81,24 @@ DEVICE u32 first_output(Gradient g) {
 }
 
 #if MODE == MODE_RGB_POLAR
-#include "generated/tangents.h"
 
 // round(atan2(x, y) * 256 / pi). The parabola is within a third of a step, and the table decides the rest.
-DEVICE u32 angle_of(u32 x, u32 y) {
+DEVICE u32 angle_of(u32 x, u32 y, Tangents tangents) {
   const u32 less = min(x, y);
   const u32 more = max(x, y);
   const float ratio = rough_quotient((float)less, (float)max(more, 1U));
   u32 steps = min((u32)(ratio * (86.25f - 22.25f * ratio)), 63U);
-  if (less > multiply_high(more, polar_tangents[steps])) ++steps;
+  if (less > multiply_high(more, tangents[steps])) ++steps;
   return x > y ? 128 - steps : steps;
 }
 
-DEVICE u32 rgb_pixel(Gradient r, Gradient g, Gradient b) {
+DEVICE u32 rgb_pixel(Gradient r, Gradient g, Gradient b, Tangents tangents) {
   const u32 x = max(max(size_of(r.x), size_of(g.x)), size_of(b.x));
   const u32 y = max(max(size_of(r.y), size_of(g.y)), size_of(b.y));
-  return length_of(x, y) | (127 + angle_of(x, y)) << 8 | 0xff000000U;
+  return length_of(x, y) | (127 + angle_of(x, y, tangents)) << 8 | 0xff000000U;
 }
 #else
-DEVICE u32 rgb_pixel(Gradient r, Gradient g, Gradient b) {
+DEVICE u32 rgb_pixel(Gradient r, Gradient g, Gradient b, Tangents tangents) {
   const u32 x = size_of(r.x) + size_of(g.x) + size_of(b.x);
   const u32 y = size_of(r.y) + size_of(g.y) + size_of(b.y);
   return min(x / 3, 255U) | min(y / 3, 255U) << 16 | 0xff000000U;

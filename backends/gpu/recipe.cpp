@@ -48,6 +48,12 @@ int network_rows(const MedianStep& step, const Dialect& dialect) {
   return 4;
 }
 
+// The share of a network's exchanges that use the multiplier. Measured on an H100.
+int summed_sixths(const MedianStep& step, const Dialect& dialect) {
+  if (dialect.language != Language::cuda && !dialect.ptx_packed_min_max) return 0;
+  return step.radius > 1 ? 4 : 0;
+}
+
 // A block takes one channel of a tile.
 void use_large_window_kernel(Recipe& recipe, const MedianStep& step, Size block) {
   Size tile{16, 16};
@@ -83,7 +89,8 @@ Recipe recipe_for(const MedianStep& step, bool tuned, Size block, const Dialect&
   const Size tile{4, network_rows(step, dialect)};
   const int block_px = block.width / shape.channels * tile.width;
   const int thread_rows = tile.height * (shape.type == SampleType::f32 ? 1 : 2);
-  recipe.defines += define("NETWORK_ROWS", tile.height);
+  recipe.defines +=
+      define("NETWORK_ROWS", tile.height) + define("SUMMED_SIXTHS", summed_sixths(step, dialect));
   recipe.generators["generated/network.h"] = [tile, radius = step.radius] {
     return network_source(make_median_network(radius, tile));
   };

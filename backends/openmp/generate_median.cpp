@@ -57,22 +57,25 @@ class RunProgram {
 
   /// Only the statements that `outputs` need, each load just before its first use.
   [[nodiscard]] std::string source(const Values& outputs) const {
-    std::vector<bool> is_pending(statements_.size());
-    for (const int value : outputs) is_pending[value] = true;
+    std::vector<State> states(statements_.size(), State::unused);
+    for (const int value : outputs) states[value] = State::pending;
     for (std::size_t i = statements_.size(); i-- > 0;) {
       const Statement& statement = statements_[i];
-      if (is_pending[i] && !statement.is_load) is_pending[statement.a] = is_pending[statement.b] = true;
+      if (states[i] == State::pending && !statement.is_load)
+        states[statement.a] = states[statement.b] = State::pending;
     }
     std::string text;
     for (int i = 0; i < std::ssize(statements_); ++i) {
-      if (is_pending[i] && !statements_[i].is_load) text += emit(i, outputs, is_pending);
+      if (!statements_[i].is_load) text += emit(i, outputs, states);
     }
     return text;
   }
 
  private:
+  enum class State { unused, pending, written };
+
   struct Statement {
-    const char* macro;
+    std::string_view macro;
     int a;
     int b;
     bool is_load = false;
@@ -95,14 +98,16 @@ class RunProgram {
     low = least;
   }
 
-  std::string emit(int value, const Values& outputs, std::vector<bool>& is_pending) const {
-    if (!is_pending[value]) return "";
-    is_pending[value] = false;
+  std::string emit(int value, const Values& outputs, std::vector<State>& states) const {
+    if (states[value] != State::pending) return "";
+    states[value] = State::written;
     const auto& [macro, a, b, is_load] = statements_[value];
     if (is_load) return fmt::format("const Lanes n{} = {}({}, {});\n", value, macro, a, b);
-    std::string text = emit(a, outputs, is_pending);
-    text += emit(b, outputs, is_pending);
-    text += fmt::format("const Lanes n{} = {}(n{}, n{});\n", value, macro, a, b);
+    std::string text = emit(a, outputs, states);
+    text += emit(b, outputs, states);
+    text += macro == "MAX" && states[value - 1] == State::written
+                ? fmt::format("const Lanes n{} = OTHER(0, n{}, n{}, n{});\n", value, a, b, value - 1)
+                : fmt::format("const Lanes n{} = {}(n{}, n{});\n", value, macro, a, b);
     const auto output = std::ranges::find(outputs, value);
     if (output != outputs.end()) text += fmt::format("STORE({}, 0, n{});\n", output - outputs.begin(), value);
     return text;
@@ -175,8 +180,8 @@ class RunSource {
 std::string tile_source(int radius) {
   constexpr int tile_height = 8;
   return fmt::format(
-      "#define LOAD(x, y) load_once(Tag(), input.row(y) + (x) * pixel_bytes)\n"
-      "#define STORE(x, y, value) store(value, output.row(y), streams)\n"
+      "#define LOAD(x, y) toggle_key(load_once(Tag(), input.row(y) + (x) * pixel_bytes))\n"
+      "#define STORE(x, y, value) store(toggle_key(value), output.row(y), streams)\n"
       "static constexpr int radius = {};\n"
       "static constexpr int height = {};\n"
       "static HWY_INLINE void apply(InputRows input, std::size_t pixel_bytes, OutputRows output, bool "
@@ -205,8 +210,10 @@ using Tag = hn::ScalableTag<T>;
 using Lanes = hn::Vec<Tag>;
 #define MIN hn::Min
 #define MAX hn::Max
+#define OTHER(count, a, b, least) other_of(a, b, least)
 {members}#undef MIN
 #undef MAX
+#undef OTHER
 #undef LOAD
 #undef STORE
 }};

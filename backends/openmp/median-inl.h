@@ -26,11 +26,8 @@ inline MedianNetworks median_networks(int radius, SampleType type) {
 
 inline void toggle_float_keys(std::uint8_t* samples, std::size_t size_bytes) {
   const hn::ScalableTag<std::int32_t> d;
-  const auto magnitude_bits = hn::Set(d, hwy::LimitsMax<std::int32_t>());
-  for (std::size_t x = 0; x < size_bytes; x += bytes_of(d)) {
-    const auto bits = load(d, samples + x);
-    store(hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), magnitude_bits)), samples + x);
-  }
+  for (std::size_t x = 0; x < size_bytes; x += bytes_of(d))
+    store(toggle_key(load(d, samples + x)), samples + x);
 }
 
 inline void write_residual(const Block& block, int radius) {

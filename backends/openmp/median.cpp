@@ -90,16 +90,17 @@ class BlockMedian {
         networks_(is_large() ? MedianNetworks{} : target.median_networks(step.radius, step.shape.type)),
         overlays_{opaque_overlay(step, step.opaque_value), opaque_overlay(step, 255)} {}
 
-  [[nodiscard]] bool needs_staging() const { return is_float() || networks_.tiled == nullptr; }
+  [[nodiscard]] bool needs_staging() const { return networks_.tiled == nullptr; }
   [[nodiscard]] Size staged_px() const { return is_large() ? large_median_block_px(step_) : Size{}; }
 
   void operator()(const Block& block) const {
     const int height = block.shape.height;
-    if (is_float()) {
+    if (needs_keys()) {
       target_.toggle_float_keys(block.scratch, (height + 2 * step_.radius) * block.input.stride_bytes);
     }
     select(block);
-    if (is_float()) target_.toggle_float_keys(block.outputs[0].first, height * block.outputs[0].stride_bytes);
+    if (needs_keys())
+      target_.toggle_float_keys(block.outputs[0].first, height * block.outputs[0].stride_bytes);
     if (step_.residual) target_.write_residual(block, step_.radius);
     if (step_.opaque_channel >= 0) {
       target_.apply_overlay(overlays_[0], block.outputs[0], block.shape);
@@ -108,7 +109,7 @@ class BlockMedian {
   }
 
  private:
-  [[nodiscard]] bool is_float() const { return step_.shape.type == SampleType::f32; }
+  [[nodiscard]] bool needs_keys() const { return step_.shape.type == SampleType::f32 && needs_staging(); }
   [[nodiscard]] bool is_large() const { return step_.radius > max_network_radius; }
 
   void select(const Block& block) const {

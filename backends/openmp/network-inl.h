@@ -25,6 +25,17 @@ HWY_INLINE hn::Vec<D> load_once(D d, const std::uint8_t* from) {
   return lanes;
 }
 
+/// The larger of two, given the smaller. At 512 bits Intel's cores have one port for a maximum, and two for
+/// logic.
+template <class V>
+HWY_INLINE V other_of(V a, V b, [[maybe_unused]] V least) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return hn::Xor3(a, b, least);
+#else
+  return hn::Max(a, b);
+#endif
+}
+
 /// Applies `Tile::apply`, which gives `Tile::height` medians one above the other, all over a block.
 template <class Tile>
 void apply_tiles(const Block& shared) {
@@ -40,7 +51,7 @@ void apply_tiles(const Block& shared) {
   }
 }
 
-/// f32 samples reach the networks as int32_t keys.
+/// f32 samples are compared as int32_t keys. A tile's network makes its own; runs are given them.
 template <template <class> class Networks>
 MedianNetworks networks_of_type(SampleType type) {
   if (type == SampleType::u8) return Networks<std::uint8_t>::table();

@@ -50,6 +50,18 @@ HWY_INLINE void store(V lanes, std::uint8_t* to, [[maybe_unused]] bool streams) 
   store(lanes, to);
 }
 
+/// Turns the bits of f32 samples into int32_t keys in IEEE total order, or back. Narrower lanes are their own
+/// keys.
+template <class V>
+HWY_INLINE V toggle_key(V bits) {
+  if constexpr (std::is_same_v<hn::TFromV<V>, std::int32_t>) {
+    const V magnitude = hn::Set(hn::DFromV<V>(), hwy::LimitsMax<std::int32_t>());
+    return hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), magnitude));
+  } else {
+    return bits;
+  }
+}
+
 /// A hint, which reads nothing and cannot fault: the rows may lie past the end of the image.
 template <int count>
 HWY_INLINE void prefetch_rows([[maybe_unused]] const InputRows& rows) {

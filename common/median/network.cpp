@@ -242,10 +242,14 @@ std::string network_source(const MedianNetwork& network) {
   std::string text =
       fmt::format("// Generated: the median of radius {} for {}x{} outputs, in {} comparisons.\n",
                   network.radius, network.tile.width, network.tile.height, network.comparisons());
+  int exchanges = 0;
   for (int i = 0; i < static_cast<int>(network.nodes.size()); ++i) {
     const NetworkNode& node = network.nodes[i];
     if (node.kind == Kind::load) {
       text += fmt::format("const Lanes n{} = LOAD({}, {});\n", i, node.a, node.b);
+    } else if (node.kind == Kind::max && network.nodes[i - 1] == NetworkNode{Kind::min, node.a, node.b}) {
+      text +=
+          fmt::format("const Lanes n{} = OTHER({}, n{}, n{}, n{});\n", i, exchanges++, node.a, node.b, i - 1);
     } else {
       text += fmt::format("const Lanes n{} = {}(n{}, n{});\n", i, node.kind == Kind::min ? "MIN" : "MAX",
                           node.a, node.b);

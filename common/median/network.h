@@ -15,6 +15,8 @@ struct NetworkNode {
   /// Otherwise the positions of two earlier nodes.
   int a = 0;
   int b = 0;
+
+  bool operator==(const NetworkNode&) const = default;
 };
 
 struct MedianNetwork {
@@ -31,7 +33,9 @@ struct MedianNetwork {
 MedianNetwork make_median_network(int radius, Size tile);
 
 /// The network as statements that C++, CUDA and OpenCL all accept. The including code defines the type
-/// `Lanes` and the macros LOAD(x, y), STORE(x, y, value), MIN(a, b) and MAX(a, b).
+/// `Lanes` and the macros LOAD(x, y), STORE(x, y, value), MIN(a, b), MAX(a, b) and OTHER(count, a, b, least).
+/// The last is MAX(a, b) where MIN(a, b) is known, so that other arithmetic can give it; `count` numbers
+/// them.
 std::string network_source(const MedianNetwork& network);
 
 }  // namespace pixparity
