@@ -1,9 +1,6 @@
 // What every reproducer has before its language's part. Like the other files here, it is pasted into the
 // namespace `repro` without this comment, and lines from "// if NAME" to "// end" are kept only where needed.
 
-// The exit statuses.
-enum { gone = 0, still_there = 1, cannot_run = 2 };
-
 struct Buffer {
   uint64_t handle;
   std::vector<uint8_t> host;  // What is uploaded, and later what the buffer should hold.

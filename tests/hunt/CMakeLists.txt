@@ -1,5 +1,5 @@
 pixparity_test(hunt
-  SOURCES command_test.cpp compilers_test.cpp interpreter_test.cpp reduction_test.cpp
+  SOURCES command_test.cpp compilers_test.cpp interpreter_test.cpp reduction_test.cpp reproducer_test.cpp
   LIBRARIES pixparity_hunt)
 target_compile_definitions(hunt_tests PRIVATE PIXPARITY_PROGRAM="$<TARGET_FILE:pixparity>")
 add_dependencies(hunt_tests pixparity)

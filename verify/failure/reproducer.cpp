@@ -12,6 +12,7 @@
 #include "common/text.h"
 #include "verify/case.h"
 #include "verify/failure/reproducer_steps.h"
+#include "verify/failure/reproducer_text.h"
 
 namespace pixparity {
 namespace {
@@ -21,22 +22,6 @@ constexpr int intermittent_rounds = 200;
 constexpr std::string_view standard_includes =
     "#include <signal.h>\n#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
     "#include <unistd.h>\n\n#include <functional>\n#include <string>\n#include <vector>\n";
-
-/// Users' text cannot end it, nor join the next line to it.
-std::string comment_line(std::string_view text) {
-  std::string line = printable(text);
-  std::ranges::replace(line, '\n', ' ');
-  return fmt::format("// {}{}\n", trim(line), trim(line).ends_with('\\') ? " ." : "");
-}
-
-std::string string_literal(std::string_view text) {
-  std::string literal = "\"";
-  for (const unsigned char letter : text) {
-    const bool plain = letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '?';
-    literal += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
-  }
-  return literal + '"';
-}
 
 std::string raw_string_literal(const std::string& text) {
   std::string mark = "cl";
@@ -51,25 +36,6 @@ std::string indented(std::string_view text, std::string_view indent) {
     if (!line.empty()) result += fmt::format("{}{}\n", indent, line);
   }
   return result;
-}
-
-/// A file of kernels_reproducer/, less its opening comment and the parts that are not needed.
-std::string prelude(std::string_view name, const std::set<std::string>& needs) {
-  const std::string_view file = embedded_file(fmt::format("kernels_reproducer/{}.h", name));
-  std::string text;
-  bool kept = true;
-  for (const std::string& line : split(file.substr(file.find("\n\n") + 2), '\n')) {
-    const std::string_view words = trim(line);
-    if (words.starts_with("// if ")) {
-      kept = std::ranges::any_of(split(words.substr(6), ' '),
-                                 [&](const auto& word) { return needs.contains(word); });
-    } else if (words == "// end") {
-      kept = true;
-    } else if (kept) {
-      text += line + "\n";
-    }
-  }
-  return text;
 }
 
 bool is_word_letter(char letter) {
@@ -138,7 +104,7 @@ class ReproducerWriter {
       const std::string file = kernel_file_name(0, language_);
       return {"", file, command({language_ == Language::cuda ? "-cubin" : "-c", file})};
     }
-    const std::string file = language_ == Language::cuda ? "reproducer.cu" : "reproducer.cpp";
+    const std::string file = reproducer_name(language_);
     std::vector<std::string> tail{file, "-o", "reproducer"};
     if (language_ == Language::opencl) tail.emplace_back("-lOpenCL");
     const std::string build = command(tail);
@@ -153,9 +119,7 @@ class ReproducerWriter {
 
   [[nodiscard]] std::vector<std::string> cuda_command() const {
     const int number = builds_.empty() ? 0 : builds_[0].architecture;
-    const std::filesystem::path toolchain = target_.build.toolchain;
-    const bool is_nvcc = toolchain.filename().string().find("nvcc") != std::string::npos;
-    std::vector<std::string> words{is_nvcc ? toolchain.string() : "nvcc", "-std=c++17"};
+    std::vector<std::string> words{nvcc_for(target_.build.toolchain), "-std=c++17"};
     if (number == 0) {
       words.emplace_back("-arch=native");
     } else if (target_.build.toolchain == "jit") {
@@ -205,7 +169,7 @@ class ReproducerWriter {
 
   [[nodiscard]] std::string includes() const {
     std::string text(standard_includes);
-    if (language_ == Language::opencl) text += "\n#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n";
+    if (language_ == Language::opencl) text += fmt::format("\n{}", opencl_includes);
     return text + "\n";
   }
 
@@ -253,11 +217,7 @@ class ReproducerWriter {
   [[nodiscard]] std::string opening() const {
     std::string text;
     if (language_ == Language::cuda) text = "open_device();\n";
-    if (language_ == Language::opencl) {
-      text = fmt::format("open_device({}, {});\n",
-                         string_literal(device_.platform == "pocl" ? "Portable Computing" : device_.platform),
-                         string_literal(device_.name));
-    }
+    if (language_ == Language::opencl) text = opencl_opening(device_.platform, device_.name) + "\n";
     for (std::size_t i = 0; i < trace_.programs.size(); ++i) {
       text +=
           language_ == Language::opencl
@@ -277,6 +237,9 @@ class ReproducerWriter {
 
   [[nodiscard]] std::string harness(const Steps& steps) const {
     constexpr std::array<std::string_view, 3> parts{"cuda", "opencl", "cpp"};
+    std::string functions = harness_part("statuses") + harness_part("common", steps.needs);
+    if (language_ == Language::opencl) functions += harness_part("opencl_device", steps.needs);
+    functions += harness_part(parts.at(static_cast<std::size_t>(language_)), steps.needs);
     std::string round = "alarm(hang_seconds);\n" + steps.round;
     if (comes_and_goes()) {
       round = fmt::format(
@@ -284,10 +247,9 @@ class ReproducerWriter {
           intermittent_rounds, indented(round, "  "));
     }
     return fmt::format(
-        "// ---- The harness\n\nnamespace repro {{\n\n{}{}{}void run() {{\n{}\n{}}}\n\n"
+        "// ---- The harness\n\nnamespace repro {{\n\n{}{}void run() {{\n{}\n{}}}\n\n"
         "}}  // namespace repro\n\nint main(int argc, char** argv) {{ return repro::start(argc, argv); }}\n",
-        prelude("common", steps.needs), prelude(parts.at(static_cast<std::size_t>(language_)), steps.needs),
-        steps.declarations.empty() ? "" : steps.declarations + "\n",
+        functions, steps.declarations.empty() ? "" : steps.declarations + "\n",
         indented(opening() + steps.allocations, "  "), indented(round, "  "));
   }
 

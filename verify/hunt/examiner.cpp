@@ -71,8 +71,8 @@ std::vector<Station> stations_of(std::span<const Setup> setups, std::span<const 
   std::vector<Station> stations;
   for (const Setup& setup : setups) {
     const DeviceInfo& device = *std::ranges::find(devices, setup.device, &DeviceInfo::id);
-    stations.push_back(
-        {setup, device.dialect, device.kind == "opencl" ? "opencl:" + device.platform : device.kind});
+    stations.push_back({setup, device.dialect, device.platform,
+                        device.kind == "opencl" ? "opencl:" + device.platform : device.kind});
   }
   return stations;
 }

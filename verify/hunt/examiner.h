@@ -16,6 +16,8 @@ Clock::time_point time_after(double seconds);
 /// A way to build, with what a hunt needs to know of its device.
 struct Station : Setup {
   Dialect dialect;
+  /// DeviceInfo::platform.
+  std::string platform;
   /// Names the same sort of device on any machine.
   std::string selector;
 };

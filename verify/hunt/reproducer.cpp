@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "common/embedded.h"
 #include "common/text.h"
+#include "verify/failure/reproducer_text.h"
 #include "verify/hunt/interpreter.h"
 #include "verify/hunt/source.h"
 
@@ -19,12 +18,11 @@ struct Commands {
 
 Commands cuda_commands(const Station& station) {
   const std::string& id = station.compiler.id;
-  const bool is_nvcc = std::filesystem::path(id).filename().string().find("nvcc") != std::string::npos;
   const std::size_t at = station.hardware.rfind("(sm_");
   const std::string number = station.hardware.substr(at + 4, station.hardware.size() - at - 5);
   const auto command = [&](const std::string& options) {
-    return fmt::format("{} {} reproducer.cu -o reproducer && ./reproducer",
-                       is_nvcc ? shell_quoted(id) : "nvcc", options);
+    return fmt::format("{} {} reproducer.cu -o reproducer && ./reproducer", shell_quoted(nvcc_for(id)),
+                       options);
   };
   // With PTX alone in the program, the driver assembles it.
   return {command(fmt::format("-arch={}_{}", id == "jit" ? "compute" : "sm", number)),
@@ -42,14 +40,6 @@ Commands commands_for(const Station& station) {
                        shell_quoted(station.compiler.id), options);
   };
   return {command(station.options), command("-O0")};
-}
-
-// No text can end its comment early or run it on into the next line.
-std::string comment_line(std::string_view text) {
-  std::string line = printable(text);
-  std::ranges::replace(line, '\n', ' ');
-  line.erase(line.find_last_not_of(" \t\\") + 1);
-  return line.empty() ? "//\n" : "// " + line + "\n";
 }
 
 std::string header_of(const Trophy& trophy) {
@@ -86,30 +76,27 @@ std::string array_text(std::string_view declaration, const Values& values) {
   return text + "\n};\n";
 }
 
-std::string c_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const unsigned char letter : text) {
-    const bool is_plain = letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '?';
-    quoted += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
-  }
-  return quoted + '"';
-}
-
 std::string kernel_text(const Specimen& specimen, const Station& station) {
   std::string source = batch_source({&specimen, 1}, station.dialect);
   if (station.language != Language::opencl) return source;
+  return fmt::format("static const char* source = R\"(\n{})\";\nstatic const bool on_cpu = {};\n", source,
+                     station.dialect.is_cpu);
+}
+
+/// What kernels_hunt/opencl.h calls.
+std::string opencl_support(const Trophy& trophy) {
+  const Station& station = trophy.station;
+  const bool builds = trophy.smallest.sighting.verdict != Verdict::build_error;
   return fmt::format(
-      "static const char* source = R\"(\n{})\";\nstatic const char* entry = \"{}\";\n"
-      "static const char* device_name = {};\nstatic const bool on_cpu = {};\n",
-      source, station.dialect.is_cpu ? dispatch_entry : "k0", c_string(station.hardware),
-      station.dialect.is_cpu);
+      "#include <vector>\n\n{}\nnamespace {{\n\n{}{}"
+      "cl_kernel open_kernel(const char* options) {{\n  {}\n  return build(source, options, \"{}\");\n}}\n\n"
+      "}}  // namespace\n\n",
+      opencl_includes, harness_part("statuses"),
+      harness_part("opencl_device", {builds ? "builds" : "build-error"}),
+      opencl_opening(station.platform, station.hardware), station.dialect.is_cpu ? dispatch_entry : "k0");
 }
 
 }  // namespace
-
-std::string reproducer_name(Language language) {
-  return language == Language::cuda ? "reproducer.cu" : "reproducer.cpp";
-}
 
 std::string reproducer_source(const Trophy& trophy) {
   const Specimen& specimen = trophy.smallest.specimen;
@@ -117,11 +104,11 @@ std::string reproducer_source(const Trophy& trophy) {
   const int bits = lane_bits(specimen.routine.store);
   return fmt::format(
       "{}\n#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n\n{}\n"
-      "{}{}static const int item_count = {};\n\n{}\n{}",
+      "{}{}static const int item_count = {};\n\n{}{}\n{}",
       header_of(trophy), trim(kernel_text(specimen, trophy.station)),
       array_text("\nalignas(16) uint8_t input", packed_input(specimen)),
       array_text(fmt::format("static const uint{}_t expected", bits), expected_values(specimen)),
-      specimen.items(),
+      specimen.items(), trophy.station.language == Language::opencl ? opencl_support(trophy) : "",
       embedded_file(fmt::format("kernels_hunt/{}.h", runners.at(static_cast<int>(trophy.station.language)))),
       embedded_file("kernels_hunt/main.h"));
 }

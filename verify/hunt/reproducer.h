@@ -14,9 +14,6 @@ struct Trophy {
   const Cause& cause;
 };
 
-/// "reproducer.cu" or "reproducer.cpp".
-std::string reproducer_name(Language language);
-
 /// Its first lines give the commands. It exits with 1 while the fault is there.
 std::string reproducer_source(const Trophy& trophy);
 

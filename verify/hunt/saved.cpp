@@ -6,6 +6,7 @@
 #include "common/io/file.h"
 #include "common/yaml.h"
 #include "verify/failure/case_writer.h"
+#include "verify/failure/reproducer_text.h"
 #include "verify/failure/save.h"
 
 namespace pixparity::hunt {
