@@ -74,11 +74,14 @@ std::vector<FoundCompiler> installed_compilers() {
   return found;
 }
 
+std::string toolchain_id(const std::string& path) {
+  const bool is_bare = path.find('/') == std::string::npos && !std::filesystem::exists(path);
+  return is_bare ? path : std::filesystem::absolute(path).lexically_normal().string();
+}
+
 FoundCompiler compiler_at(const std::string& path) {
   try {
-    const bool is_bare = path.find('/') == std::string::npos && !std::filesystem::exists(path);
-    FoundCompiler found =
-        identify_compiler(is_bare ? path : std::filesystem::absolute(path).lexically_normal().string());
+    FoundCompiler found = identify_compiler(toolchain_id(path));
     require_working(found);
     return found;
   } catch (const Unavailable& error) {

@@ -13,6 +13,9 @@ struct FoundCompiler {
 /// Whichever of nvcc, g++ and clang++ are found.
 std::vector<FoundCompiler> installed_compilers();
 
+/// CompilerInfo::id of the compiler at `path`, without running it.
+std::string toolchain_id(const std::string& path);
+
 /// An nvcc, a libnvrtc or a ptxas, told by its file's name, or else a C++ compiler. Throws InputError.
 FoundCompiler compiler_at(const std::string& path);
 

@@ -62,7 +62,7 @@ void add_compilers(std::vector<Batch>& batches, std::span<const Setup> setups, c
     return;
   }
   for (const std::string& path : arguments.toolchains) {
-    const std::string id = compiler_at(path).info.id;
+    const std::string id = toolchain_id(path);
     std::vector<Setup> named;
     std::ranges::copy_if(setups, std::back_inserter(named), [&](const Setup& setup) {
       return setup.compiler.id == id && setup.is_default_level();

@@ -42,7 +42,7 @@ std::string what_went_unchecked(const Arguments& arguments, const Run& run) {
 
 void note_idle_toolchains(const Arguments& arguments, Run& run) {
   for (const std::string& path : arguments.toolchains) {
-    const std::string id = compiler_at(path).info.id;
+    const std::string id = toolchain_id(path);
     const auto used = [&](const Result& result) {
       return result.toolchain == id && result.verdict != Verdict::skipped;
     };

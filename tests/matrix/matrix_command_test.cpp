@@ -26,6 +26,12 @@ class Matrix : public Cli {
       })");
   }
 
+  /// A script that runs `prelude` and then c++.
+  void put_wrapper(const std::string& prelude) {
+    put("wrapped-c++", "#!/bin/sh\n" + prelude + "\nexec c++ \"$@\"\n");
+    std::filesystem::permissions("wrapped-c++", std::filesystem::perms::owner_all);
+  }
+
   /// From -O2 up it drops every negation of `g`.
   void put_miscompiler() {
     put("lossy-c++", R"(#!/bin/sh
@@ -97,6 +103,16 @@ TEST_F(Matrix, RunsASpellingAtEveryLevelOfEachHostCompiler) {
   EXPECT_THAT(column(rows, "verdict"), ElementsAre("pass"));
   EXPECT_THAT(column(rows, "variant"), ElementsAre("max-negate"));
   EXPECT_THAT(column(rows, "options"), testing::IsSupersetOf({"-O0", "-O3", "-O2 -funsigned-char"}));
+}
+
+TEST_F(Matrix, ProbesAToolchainOnce) {
+  put_kernel("unsigned char");
+  put_wrapper(R"(case " $* " in *" -O0 "*) echo probed >>probes ;; esac)");
+  const ProgramResult ran = run_program(
+      {"sh", "-c", std::string("PIXPARITY_NO_CACHE=1 \"$0\" ") + judge_edges + "--toolchain ./wrapped-c++",
+       PIXPARITY_PROGRAM});
+  EXPECT_EQ(ran.status, 0) << ran.output;
+  EXPECT_EQ(contents("probes"), "probed\n");
 }
 
 TEST_F(Matrix, RefusesWhatIsNoCompilerOrBaseline) {
