@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cctype>
 #include <map>
 
 #include "backends/compile_cache.h"
@@ -41,7 +42,7 @@ class HostBuild {
                     program.entry));
     for (const auto& words : {option_words(build), program.flags})
       command_.insert(command_.end(), words.begin(), words.end());
-    if (program.source.find("omp") != std::string::npos) command_.emplace_back("-fopenmp");
+    if (uses_openmp(program.source)) command_.emplace_back("-fopenmp");
     command_.insert(command_.end(), {"-include", path, caller});
   }
 
@@ -115,6 +116,17 @@ class HostModule final : public Module {
 };
 
 }  // namespace
+
+// "#pragma omp", <omp.h> or omp_get_thread_num, and not "compare".
+bool uses_openmp(std::string_view source) {
+  const auto is_letter = [&](std::size_t at) {
+    return at < source.size() && std::isalnum(static_cast<unsigned char>(source[at])) != 0;
+  };
+  for (std::size_t at = source.find("omp"); at != std::string_view::npos; at = source.find("omp", at + 1)) {
+    if ((at == 0 || !is_letter(at - 1)) && !is_letter(at + 3)) return true;
+  }
+  return false;
+}
 
 std::string host_compiler_version(const std::string& toolchain) {
   thread_local std::map<std::string, std::string> versions;

@@ -115,6 +115,16 @@ TEST_F(Matrix, ProbesAToolchainOnce) {
   EXPECT_EQ(contents("probes"), "probed\n");
 }
 
+TEST_F(Matrix, AsksForOpenMpOnlyWhereTheSourceUsesIt) {
+  put_kernel("unsigned char");
+  put_wrapper(R"(case " $* " in *" -fopenmp "*) echo "no libomp here"; exit 1 ;; esac)");
+  const std::string command = std::string(judge_edges) + "--toolchain ./wrapped-c++ --no-shrink";
+  put("edges.cpp", "// Computes and compares.\n" + contents("edges.cpp"));
+  EXPECT_EQ(call(command).status, 0);
+  put("edges.cpp", "#pragma omp declare simd\nint twice(int);\n" + contents("edges.cpp"));
+  EXPECT_THAT(call(command).out, HasSubstr("no libomp here"));
+}
+
 TEST_F(Matrix, RefusesWhatIsNoCompilerOrBaseline) {
   for (const auto& [words, cause] : {std::pair("--toolchain ./absent/ptxas", "cannot be used"),
                                      {"--toolchain /bin/true", "an empty function"},

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "backends/cuda/ptx.h"
+#include "backends/openmp/host_module.h"
 #include "common/embedded.h"
 #include "common/text.h"
 #include "verify/case.h"
@@ -141,8 +142,7 @@ class ReproducerWriter {
     const std::string& toolchain = target_.build.toolchain;
     std::vector<std::string> words{toolchain.empty() ? "c++" : toolchain, "-std=gnu++20", "-fPIC"};
     for (const std::string& word : option_words(target_.build)) words.push_back(word);
-    const std::string& source = trace_.programs.at(0).source;
-    if (words_of(source).contains("omp")) words.emplace_back("-fopenmp");
+    if (openmp::uses_openmp(trace_.programs.at(0).source)) words.emplace_back("-fopenmp");
     if (drops_host_code()) words.insert(words.end(), {"-ffunction-sections", "-Wl,--gc-sections"});
     return words;
   }
