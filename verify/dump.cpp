@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_image_file(const fs::path& path) {
-  constexpr std::array extensions{".png", ".pgm", ".ppm", ".pam", ".pnm", ".npy"};
+  constexpr std::array extensions{".png", ".pgm", ".ppm", ".pam", ".pnm", ".npy", ".tif", ".tiff"};
   return std::ranges::count(extensions, lower_case(path.extension().string())) != 0;
 }
 
