@@ -18,9 +18,9 @@ class Hunt : public Cli {
   }
 
   /// g++, but when it optimises it first applies a sed script to the source. The fault is planted.
-  static void plant_compiler(const std::string& script) {
+  static void plant_compiler(const std::string& script, const std::string& first_command = "") {
     write_text_file("planted.sed", script);
-    write_text_file("planted++", R"(#!/bin/bash
+    write_text_file("planted++", "#!/bin/bash\n" + first_command + R"(
 if [ "$1" = --version ]; then echo "planted++ 1.0"; exit; fi
 words=("$@")
 for i in "${!words[@]}"; do
@@ -104,6 +104,14 @@ TEST_F(Hunt, BlamesACrashOnItsProgramAlone) {
   }
   EXPECT_THAT(column(planted, "verdict"), ElementsAre("fault", "pass"));
   EXPECT_THAT(run["causes"][0]["id"], testing::StartsWith("hunt:fault:u8="));
+}
+
+TEST_F(Hunt, KeepsItsResultsWhenAFindingCannotBeSaved) {
+  plant_compiler(R"(s/store<u8>\(out, i, /&1 + /)", "[ ! -d found ] || { rmdir found; touch found; }");
+  const auto run =
+      failing_run("hunt --count 4 --no-shrink --device openmp --toolchain ./planted++ --save found");
+  EXPECT_FALSE(run["causes"].empty());
+  EXPECT_THAT(run["notes"].dump(), HasSubstr("was not saved"));
 }
 
 TEST_F(Hunt, FailsABatchWhoseProgramsPassAlone) {

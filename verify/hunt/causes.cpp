@@ -6,6 +6,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "common/error.h"
 #include "verify/hunt/saved.h"
 #include "verify/hunt/shape.h"
 #include "verify/hunt/source.h"
@@ -179,8 +180,12 @@ void find_causes(Run& run, std::span<const Hit> hits, std::span<const Station> s
     const Station& station = stations[shaped.origin->station];
     if (options.shrink) row.smallest = Size{static_cast<int>(shaped.smallest.specimen.items()), 1};
     if (options.save_root.empty()) continue;
-    cause.saved_folder = save_program(options.save_root, {row.case_name, shaped.smallest, station, cause});
-    row.saved_folder = cause.saved_folder;
+    try {
+      cause.saved_folder = save_program(options.save_root, {row.case_name, shaped.smallest, station, cause});
+      row.saved_folder = cause.saved_folder;
+    } catch (const InputError& error) {
+      run.notes.push_back(fmt::format("{} was not saved: {}", row.case_name, error.what()));
+    }
   }
   const auto left =
       std::ranges::count_if(hits, [&](const Hit& hit) { return run.results[hit.row].cause.empty(); });

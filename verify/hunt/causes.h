@@ -14,7 +14,7 @@ struct CauseOptions : LaneOptions {
 };
 
 /// Reduces the hits, merges those of one shape, runs each shape at every station, and saves it. Fills the
-/// run's causes and its rows' `cause`. Throws InputError.
+/// run's causes and its rows' `cause`. What cannot be saved gets a note.
 void find_causes(Run& run, std::span<const Hit> hits, std::span<const Station> stations,
                  const CauseOptions& options);
 
