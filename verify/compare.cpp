@@ -68,6 +68,10 @@ OffByOne settle_rounding(std::span<const Plane> expected, Outcome& actual) {
   return count;
 }
 
+std::int64_t filled_sample(SampleType type, std::uint8_t fill) {
+  return Plane{"", {1, 1, 1, type}, Bytes(sample_bytes(type), fill)}.get(0);
+}
+
 std::uint8_t choose_fill(std::span<const Plane> expected) {
   std::array<std::size_t, 256> counts{};
   for (const Plane& plane : expected) {

@@ -27,6 +27,9 @@ bool may_round(const Trial& trial);
 /// Corrects the lengths and angles of an rgb-polar outcome that are off by 1, and counts them.
 OffByOne settle_rounding(std::span<const Plane> expected, Outcome& actual);
 
+/// The value of a sample whose every byte is `fill`.
+std::int64_t filled_sample(SampleType type, std::uint8_t fill);
+
 /// The byte that is rarest in `expected`, so that a sample which was never written seldom looks right.
 std::uint8_t choose_fill(std::span<const Plane> expected);
 

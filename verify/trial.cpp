@@ -4,7 +4,6 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <string_view>
 
 #include "backends/device_plane.h"
@@ -111,12 +110,7 @@ class Performance {
 }  // namespace
 
 Result blank_result(const std::string& case_name, const Target& target) {
-  std::string variant = target.build.variant;
-  if (const auto& kernel = target.kernel) {
-    variant = !kernel->label.empty()
-                  ? kernel->label
-                  : std::filesystem::path(kernel->path).filename().string() + ":" + kernel->entry;
-  }
+  std::string variant = target.kernel ? label_of(*target.kernel) : target.build.variant;
   if (const Size block = target.build.block; block != Size{})
     variant += fmt::format("@{}x{}", block.width, block.height);
   return {case_name,

@@ -95,9 +95,8 @@ class CudaDevice final : public SourceDevice {
  private:
   std::unique_ptr<Module> load(const Program& program, const Build& build) override {
     const CompileRequest request = request_for(program, architecture_, build);
-    const std::string fallback = program.path.empty() ? "nvrtc" : "nvcc";
-    return std::make_unique<CudaModule>(
-        context_, build_cached(build.toolchain.empty() ? fallback : build.toolchain, request), request.level);
+    const std::string toolchain = build.toolchain.empty() ? front_end_id(program) : build.toolchain;
+    return std::make_unique<CudaModule>(context_, build_cached(toolchain, request), request.level);
   }
 
   Owned<CUevent> mark() {

@@ -22,12 +22,7 @@ bool builds_in_place(const Program& program) {
 
 class Nvcc final : public Toolchain {
  public:
-  explicit Nvcc(std::string path) : path_(std::move(path)) {
-    const std::string banner = run_program({path_, "--version"}).output;
-    const std::size_t at = banner.find(", V");
-    if (at == std::string::npos) throw Unavailable(fmt::format("{} --version gave no version", path_));
-    version_ = "nvcc " + banner.substr(at + 3, banner.find('\n', at) - at - 3);
-  }
+  explicit Nvcc(std::string path) : path_(std::move(path)), version_("nvcc " + tool_release(path_)) {}
 
   [[nodiscard]] std::string version() const override { return version_; }
 

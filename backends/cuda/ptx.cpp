@@ -34,7 +34,16 @@ std::vector<PtxEntry> entries_of(std::string_view ptx) {
   return entries;
 }
 
-// "void ns::blur<3>(unsigned char*)" gives "ns::blur<3>".
+bool is_named(const PtxEntry& entry, std::string wanted) {
+  std::string name = "::" + source_name(entry.symbol);
+  std::erase(name, ' ');
+  std::erase(wanted, ' ');
+  return entry.symbol == wanted || name.ends_with("::" + wanted) ||
+         name.substr(0, name.find('<')).ends_with("::" + wanted);
+}
+
+}  // namespace
+
 std::string source_name(const std::string& symbol) {
   const std::unique_ptr<char, void (*)(void*)> demangled(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
@@ -50,16 +59,6 @@ std::string source_name(const std::string& symbol) {
   }
   return std::string(name.substr(0, end));
 }
-
-bool is_named(const PtxEntry& entry, std::string wanted) {
-  std::string name = "::" + source_name(entry.symbol);
-  std::erase(name, ' ');
-  std::erase(wanted, ' ');
-  return entry.symbol == wanted || name.ends_with("::" + wanted) ||
-         name.substr(0, name.find('<')).ends_with("::" + wanted);
-}
-
-}  // namespace
 
 PtxEntry find_entry(const std::string& ptx, const std::string& name, std::size_t parameter_count) {
   const std::vector<PtxEntry> entries = entries_of(ptx);

@@ -13,6 +13,9 @@ struct PtxEntry {
   std::vector<Parameter> parameters;
 };
 
+/// The symbol of "void ns::blur<3>(unsigned char*)" gives "ns::blur<3>".
+std::string source_name(const std::string& symbol);
+
 /// By its symbol or its C++ name, with or without namespaces. Of overloads, the one with that many
 /// parameters. Throws BuildError, listing the kernels that there are.
 PtxEntry find_entry(const std::string& ptx, const std::string& name, std::size_t parameter_count);

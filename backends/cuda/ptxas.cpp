@@ -27,12 +27,7 @@ constexpr std::string_view version_directive = "\n.version ";
 
 class Ptxas final : public Assembler {
  public:
-  explicit Ptxas(std::string path) : path_(std::move(path)) {
-    const std::string banner = run_program({path_, "--version"}).output;
-    const std::size_t at = banner.find(", V");
-    if (at == std::string::npos) throw Unavailable(fmt::format("{} --version gave no version", path_));
-    version_ = "ptxas " + banner.substr(at + 3, banner.find('\n', at) - at - 3);
-
+  explicit Ptxas(std::string path) : path_(std::move(path)), version_("ptxas " + tool_release(path_)) {
     // It names the newest ISA that it knows only when refusing a newer one.
     const TemporaryFolder folder;
     write_text_file(folder.path() / "newer.ptx", ".version 99.9\n");

@@ -7,6 +7,7 @@
 
 #include "backends/compile_cache.h"
 #include "common/error.h"
+#include "common/process.h"
 
 namespace pixparity::cuda {
 namespace {
@@ -16,10 +17,6 @@ const Toolchain& toolchain_named(const std::string& id) {
   std::unique_ptr<Toolchain>& toolchain = toolchains[id];
   if (!toolchain) toolchain = make_toolchain(id);
   return *toolchain;
-}
-
-std::string front_end_id(const CompileRequest& request) {
-  return request.program.path.empty() ? "nvrtc" : "nvcc";
 }
 
 // The driver keeps its own cache of what it assembles, by its own version.
@@ -79,14 +76,23 @@ std::unique_ptr<Toolchain> make_present(const std::string& id) {
 
 }  // namespace
 
+std::string front_end_id(const Program& program) { return program.path.empty() ? "nvrtc" : "nvcc"; }
+
+std::string tool_release(const std::string& path) {
+  const std::string banner = run_program({path, "--version"}).output;
+  const std::size_t at = banner.find(", V");
+  if (at == std::string::npos) throw Unavailable(fmt::format("{} --version gave no version", path));
+  return banner.substr(at + 3, banner.find('\n', at) - at - 3);
+}
+
 std::string Assembler::fingerprint(const CompileRequest& request) const {
-  const std::string id = front_end_id(request);
+  const std::string id = front_end_id(request.program);
   const Toolchain& front = toolchain_named(id);
   return front.version() + front.fingerprint(request);
 }
 
 BuildRecord Assembler::front_end(const CompileRequest& request) {
-  return build_cached(front_end_id(request),
+  return build_cached(front_end_id(request.program),
                       {request.program, request.architecture, "", request.options, true});
 }
 
@@ -124,7 +130,7 @@ BuildRecord build_cached(const std::string& toolchain_id, const CompileRequest& 
 void export_build(const std::string& toolchain_id, const CompileRequest& request) {
   // The JIT is on the other machine, and needs only its front end's work.
   if (toolchain_id == "jit")
-    return export_build(front_end_id(request),
+    return export_build(front_end_id(request.program),
                         {request.program, request.architecture, "", request.options, true});
   const Toolchain& toolchain = toolchain_named(toolchain_id);
   const std::string version = toolchain.version();

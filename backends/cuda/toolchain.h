@@ -49,7 +49,13 @@ std::unique_ptr<Toolchain> make_nvrtc(const std::string& path = "");
 std::unique_ptr<Toolchain> make_nvcc(const std::string& path = "");
 std::unique_ptr<Toolchain> make_ptxas(const std::string& path);
 
-/// An assembler, whose PTX comes from nvcc for a user's file and else from NVRTC.
+/// "nvcc" for a user's file, and else "nvrtc".
+std::string front_end_id(const Program& program);
+
+/// Of an nvcc or a ptxas, such as "12.9.86". Throws Unavailable.
+std::string tool_release(const std::string& path);
+
+/// An assembler, whose PTX comes from the program's front end.
 class Assembler : public Toolchain {
  public:
   [[nodiscard]] std::string fingerprint(const CompileRequest& request) const final;

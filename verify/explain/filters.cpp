@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "common/reference/reference.h"
+#include "verify/compare.h"
 #include "verify/explain/detectors.h"
 #include "verify/explain/filter_model.h"
 #include "verify/explain/wording.h"
@@ -158,7 +159,7 @@ void offer_arithmetic(Search& search, const Site& seed) {
   const bool reversed = seed.actual == negated(seed.expected);
   if (!reversed && (type == SampleType::f32 || std::abs(offset) == 1)) return;
   // A kernel that adds to its output's fill is unstable, and its formula is right.
-  if (const auto& fill = scene.evidence.fill; fill && narrowed(offset, type) == filled_sample(*fill, type))
+  if (const auto& fill = scene.evidence.fill; fill && narrowed(offset, type) == filled_sample(type, *fill))
     return;
   auto fit = search.test([&](const Site& site) -> Prediction {
     if (site.lane.plane != seed.lane.plane || (reversed && site.expected == 0)) return std::nullopt;

@@ -35,7 +35,7 @@ Changes compare_runs(Scene& scene, const Outcome& again, std::uint8_t fill_again
     const Bytes& second = again.planes[plane].bytes;
     if (first == second) continue;
     const Shape shape = again.planes[plane].shape;
-    const std::pair fills(filled_sample(fill, shape.type), filled_sample(fill_again, shape.type));
+    const std::pair fills(filled_sample(shape.type, fill), filled_sample(shape.type, fill_again));
     std::size_t at = 0;
     for (Mark& mark : scene.marks[plane]) {
       for (int channel = 0; channel < shape.channels; ++channel, at += sample_bytes(shape.type)) {

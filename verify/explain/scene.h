@@ -28,10 +28,6 @@ inline std::int64_t narrowed(std::int64_t value, SampleType type) {
   return load(reinterpret_cast<const std::uint8_t*>(&value), type);
 }
 
-inline std::int64_t filled_sample(std::uint8_t fill, SampleType type) {
-  return narrowed(fill * 0x01010101LL, type);
-}
-
 constexpr std::uint32_t sample_mask(SampleType type) { return UINT32_MAX >> (32 - 8 * sample_bytes(type)); }
 
 /// All sides included.

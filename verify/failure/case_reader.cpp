@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <sstream>
 
 #include "common/error.h"
@@ -13,7 +12,8 @@
 #include "common/text.h"
 #include "common/yaml.h"
 #include "verify/case.h"
-#include "verify/failure/case_writer.h"
+#include "verify/failure/case_file.h"
+#include "verify/failure/save.h"
 #include "verify/kernel/fair.h"
 
 namespace pixparity {
@@ -25,22 +25,6 @@ constexpr std::size_t max_generated_bytes = std::size_t{1} << 30;
 constexpr std::int64_t max_margin_bytes = std::int64_t{1} << 33;
 constexpr int max_align_bytes = 1 << 20;
 constexpr int max_threads = 1024;
-
-/// Gives the file and line to the errors of a function that knows neither.
-template <class Function>
-auto located(const YamlNode& node, Function function) {
-  try {
-    return function();
-  } catch (const InputError& error) {
-    node.fail(error.what());
-  }
-}
-
-template <class Parse>
-auto parsed(const YamlNode& node, Parse parse) {
-  const std::string& text = node.text();
-  return located(node, [&] { return parse(text); });
-}
 
 // Each of these leaves `value` as it is where the key is absent.
 
@@ -162,19 +146,18 @@ class CaseReader {
   [[nodiscard]] UserKernel kernel(const YamlNode& node) const {
     node.allow_keys({"file", "entry", "args", "global", "grid", "local", "defines", "include_folders",
                      "includes", "align", "multiple", "label", "may_round"});
-    const fs::path file = beside(node.at("file"));
-    UserKernel kernel{file, node.at("entry").text(), node.at("args").text()};
+    UserKernel kernel{beside(node.at("file")), node.at("entry").text(), node.at("args").text()};
     read_text(node, "global", kernel.global);
     read_text(node, "grid", kernel.grid);
     read_text(node, "local", kernel.local);
-    kernel.label = file.filename().string() + ":" + kernel.entry;
+    kernel.label = label_of(kernel);
     read_text(node, "label", kernel.label);
     for (const YamlNode& item : list_at(node, "defines")) kernel.defines.push_back(item.text());
     for (const YamlNode& item : list_at(node, "includes")) kernel.forced_includes.push_back(beside(item));
     for (const YamlNode& item : list_at(node, "include_folders"))
       kernel.include_folders.push_back(beside(item, fs::file_type::directory));
     read_number(node, "align", kernel.align_bytes, 1, max_align_bytes);
-    if (const YamlNode* flag = node.find("may_round")) kernel.may_round = flag->boolean();
+    read_flag(node, "may_round", kernel.may_round);
     Size multiple;
     read_key(node, "multiple", multiple, parse_size);
     kernel.multiple_x = multiple.width;
@@ -298,10 +281,8 @@ class CaseReader {
 
 SavedCase load_case(const fs::path& path) {
   if (path.empty()) throw InputError("the case's name is empty; give a case file or its folder");
-  std::error_code error;
-  const fs::path file = fs::is_directory(path, error) ? path / case_file_name : path;
-  const YamlNode root = YamlNode::parse(read_text_file(file, max_yaml_bytes), file.string());
-  return CaseReader(root, fs::absolute(file).parent_path()).read();
+  const YamlNode root = read_case_file(path);
+  return CaseReader(root, fs::absolute(case_file_at(path)).parent_path()).read();
 }
 
 }  // namespace pixparity

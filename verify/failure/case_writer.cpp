@@ -9,6 +9,7 @@
 #include "common/io/file.h"
 #include "common/io/image_file.h"
 #include "common/yaml.h"
+#include "verify/failure/case_file.h"
 
 namespace pixparity {
 namespace {
@@ -77,13 +78,10 @@ std::string placement_lines(const Placement& placement) {
 }
 
 std::string kernel_lines(const UserKernel& kernel, const std::string& file) {
-  const std::string label = kernel.label.empty()
-                                ? std::filesystem::path(kernel.path).filename().string() + ":" + kernel.entry
-                                : kernel.label;
   std::string lines = "kernel:\n" + text_line("  file", file) + text_line("  entry", kernel.entry) +
                       text_line("  args", kernel.args) + text_line("  global", kernel.global) +
                       text_line("  grid", kernel.grid) + text_line("  local", kernel.local) +
-                      text_line("  label", label);
+                      text_line("  label", label_of(kernel));
   if (kernel.may_round) lines += "  may_round: true\n";
   if (kernel.align_bytes != 0) lines += fmt::format("  align: {}\n", kernel.align_bytes);
   if (kernel.multiple_x != 0)

@@ -90,10 +90,6 @@ void write_plane(const std::filesystem::path& path, const Plane& plane) {
 
 }  // namespace
 
-std::int64_t filled_sample(SampleType type, std::uint8_t fill) {
-  return Plane{"", {1, 1, 1, type}, Bytes(sample_bytes(type), fill)}.get(0);
-}
-
 void write_pictures(const std::filesystem::path& folder, const Failure& failure) {
   const Trial& trial = failure.scenario.trial;
   if (!trial.work.packed) {

@@ -1,11 +1,9 @@
 #include "verify/failure/reproducer.h"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 
 #include "backends/cuda/ptx.h"
 #include "backends/openmp/host_module.h"
@@ -75,15 +73,10 @@ std::string qualified_entry(const Trace& trace, [[maybe_unused]] std::span<const
 #ifdef PIXPARITY_HAS_CUDA
   if (builds.empty() || builds[0].ptx.empty()) return entry;
   const std::size_t count = std::get<Trace::Launch>(trace.events.back()).arguments.size();
-  std::string symbol = cuda::find_entry(builds[0].ptx, entry, count).symbol;
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> plain(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  if (!plain) return entry;
-  std::string name = plain.get();
+  std::string name = cuda::source_name(cuda::find_entry(builds[0].ptx, entry, count).symbol);
   constexpr std::string_view unnamed = "(anonymous namespace)::";
   while (name.find(unnamed) != std::string::npos) name.erase(name.find(unnamed), unnamed.size());
-  return name.substr(0, name.rfind('(')).substr(name.starts_with("void ") ? 5 : 0);
+  return name;
 #else
   return entry;
 #endif

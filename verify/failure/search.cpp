@@ -6,7 +6,6 @@
 
 #include "common/reference/reference.h"
 #include "verify/compare.h"
-#include "verify/failure/pictures.h"
 
 namespace pixparity {
 namespace {

@@ -5,7 +5,7 @@
 #include "common/error.h"
 #include "common/io/file.h"
 #include "common/yaml.h"
-#include "verify/failure/case_writer.h"
+#include "verify/failure/case_file.h"
 #include "verify/failure/reproducer_text.h"
 #include "verify/failure/save.h"
 
@@ -39,27 +39,6 @@ std::string case_yaml(const Trophy& trophy) {
   return text;
 }
 
-fs::path case_file_at(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored) ? path / case_file_name : path;
-}
-
-YamlNode read_case_file(const fs::path& path) {
-  const fs::path file = case_file_at(path);
-  return YamlNode::parse(read_text_file(file, max_yaml_bytes), file.string());
-}
-
-/// Gives an error the place of `node`.
-template <class Parse>
-auto parsed_at(const YamlNode& node, const Parse& parse) {
-  const std::string& text = node.text();
-  try {
-    return parse(text);
-  } catch (const InputError& error) {
-    node.fail(error.what());
-  }
-}
-
 void read_sample(const YamlNode& node, Specimen& specimen) {
   node.allow_keys({"signed", "bits", "values"});
   Field field{.has_sign = node.at("signed").boolean()};
@@ -85,10 +64,10 @@ Specimen read_specimen(const YamlNode& node) {
   Specimen specimen;
   Routine& routine = specimen.routine;
   for (const YamlNode& sample : node.at("samples").items(1, 32)) read_sample(sample, specimen);
-  routine.expression = parsed_at(node.at("expression"),
-                                 [&](const auto& text) { return parse_notation(text, routine.samples); });
-  routine.store = parsed_at(node.at("store"), parse_name<Type>);
-  routine.load = parsed_at(node.at("load"), parse_name<Load>);
+  routine.expression =
+      parsed(node.at("expression"), [&](const auto& text) { return parse_notation(text, routine.samples); });
+  routine.store = parsed(node.at("store"), parse_name<Type>);
+  routine.load = parsed(node.at("load"), parse_name<Load>);
   routine.group_bytes = static_cast<int>(node.at("group_bytes").integer(1, max_group_bytes));
   if (const std::string flaw = flaw_of(routine); !flaw.empty()) node.fail(flaw);
   return specimen;

@@ -37,6 +37,11 @@ Language language_of(const UserKernel& kernel) {
   throw InputError(fmt::format("the kernel file is '{}'; it must end in .cu, .cl or .cpp", kernel.path));
 }
 
+std::string label_of(const UserKernel& kernel) {
+  if (!kernel.label.empty()) return kernel.label;
+  return std::filesystem::path(kernel.path).filename().string() + ":" + kernel.entry;
+}
+
 std::string device_kind_of(const UserKernel& kernel) {
   const Language language = language_of(kernel);
   if (language == Language::cpp) return "openmp";

@@ -35,6 +35,9 @@ struct UserKernel {
 /// Throws InputError for an unknown extension.
 Language language_of(const UserKernel& kernel);
 
+/// UserKernel::label, or its default.
+std::string label_of(const UserKernel& kernel);
+
 /// The kind of device that runs it, as --device spells it.
 std::string device_kind_of(const UserKernel& kernel);
 

@@ -28,7 +28,7 @@ struct Row {
 using Rows = std::vector<Row>;
 
 std::string kernel_name(const Target& target) {
-  return target.kernel ? blank_result("", {.kernel = target.kernel}).variant : target.build.variant;
+  return target.kernel ? label_of(*target.kernel) : target.build.variant;
 }
 
 // What is computed, less the radius, channels and size that one kernel's cases vary.
