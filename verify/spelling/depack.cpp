@@ -74,7 +74,7 @@ class DepackWriter {
     return unit;
   }
 
-  [[nodiscard]] Lines store_lines(const StoredPlane& plane, const Reading& reading) const {
+  [[nodiscard]] Lines store_lines(const StoredPlane& plane, const UnitReading& reading) const {
     Lines lines = reading.loads;
     auto value = reading.values.begin();
     for (const Channel& channel : plane.channels) {
@@ -110,7 +110,7 @@ class DepackWriter {
     if (spelling_.kind == Kind::per_pixel)
       lines.push_back(fmt::format("const int i = x % {};", plane.pixels));
 
-    const Reading reading = spelling_.read(unit);
+    const UnitReading reading = spelling_.read(unit);
     types_ += reading.types;
     const Lines stores = store_lines(plane, reading);
     const bool ends_early =

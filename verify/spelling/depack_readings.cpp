@@ -76,20 +76,20 @@ std::string word_field(const Field& field) {
 }
 
 template <int Bits>
-Reading read_words(const PackedUnit& unit) {
+UnitReading read_words(const PackedUnit& unit) {
   return {"", word_loads(unit, fmt::format("u{}", Bits), Bits / 8),
           unit_values(unit, Bits / 8, word_field<Bits>)};
 }
 
 // Whether char is signed is the compiler's choice, so every field is masked.
-Reading read_chars(const PackedUnit& unit) {
+UnitReading read_chars(const PackedUnit& unit) {
   return {"", {"GLOBAL const char* c = (GLOBAL const char*)b;"}, unit_values(unit, 1, [](const Field& field) {
             return masked(fmt::format("c[{}]", field.word), field, 32);
           })};
 }
 
 // High bits fall off in a cast, in place of a mask.
-Reading read_narrow(const PackedUnit& unit) {
+UnitReading read_narrow(const PackedUnit& unit) {
   return {.values = unit_values(unit, 1, [](const Field& field) {
             std::string byte = fmt::format("b[{}]", field.word);
             const int above = 8 - field.shift - field.bits;
@@ -102,7 +102,7 @@ std::string struct_load(const PackedUnit& unit) {
   return fmt::format("const {0} s = *(GLOBAL const {0}*)b;", unit.type_name);
 }
 
-Reading read_struct(const PackedUnit& unit) {
+UnitReading read_struct(const PackedUnit& unit) {
   std::vector<int> members(unit.bytes);
   std::iota(members.begin(), members.end(), 0);
   return {fmt::format("typedef struct ALIGNED({}) {{\n  u8 b{};\n}} {};\n\n", std::gcd(unit.bytes, 16),
@@ -112,14 +112,14 @@ Reading read_struct(const PackedUnit& unit) {
                       [](const Field& field) { return masked(fmt::format("s.b{}", field.word), field, 8); })};
 }
 
-Reading read_vectors(const PackedUnit& unit) {
+UnitReading read_vectors(const PackedUnit& unit) {
   return {"", word_loads(unit, "uchar4", 4), unit_values(unit, 1, [](const Field& field) {
             return masked(fmt::format("w{}.{}", field.word / 4, "xyzw"[field.word % 4]), field, 8);
           })};
 }
 
 // Little-endian ABIs fill a word from its lowest bit. A member is named after its first bit.
-Reading read_bit_fields(const PackedUnit& unit) {
+UnitReading read_bit_fields(const PackedUnit& unit) {
   std::map<int, int> widths;
   std::vector<std::string> values = unit_values(unit, 4, [&](const Field& field) {
     const int first = field.word * 32 + field.shift;
@@ -157,13 +157,13 @@ std::string permuted_value(const std::vector<Gather>& gathers) {
   return sample_value(moved, 4, [&](const Field& field) { return masked(word, field, 32); });
 }
 
-Reading read_permuted(const PackedUnit& unit) {
-  Reading reading{"", word_loads(unit, "u32", 4)};
+UnitReading read_permuted(const PackedUnit& unit) {
+  UnitReading reading{"", word_loads(unit, "u32", 4)};
   for (const auto& gathers : unit.samples) reading.values.push_back(permuted_value(gathers));
   return reading;
 }
 
-Reading read_texels(const PackedUnit& unit) {
+UnitReading read_texels(const PackedUnit& unit) {
   return {.values = unit_values(unit, 1, [](const Field& field) {
             return masked(fmt::format("TEXEL(column + {}, row)", field.word), field, 8);
           })};
@@ -171,7 +171,7 @@ Reading read_texels(const PackedUnit& unit) {
 
 }  // namespace
 
-Reading read_bytes(const PackedUnit& unit) {
+UnitReading read_bytes(const PackedUnit& unit) {
   return {.values = unit_values(unit, 1, [](const Field& field) {
             return masked(fmt::format("b[{}]", field.word), field, 8);
           })};

@@ -20,7 +20,7 @@ struct PackedUnit {
 };
 
 /// Source that reads a unit from the byte pointer `b`, or from a texture at `column` and `row`.
-struct Reading {
+struct UnitReading {
   /// Goes before the kernel.
   std::string types;
   std::vector<std::string> loads;
@@ -28,7 +28,7 @@ struct Reading {
   std::vector<std::string> values;
 };
 
-Reading read_bytes(const PackedUnit& unit);
+UnitReading read_bytes(const PackedUnit& unit);
 
 struct DepackSpelling {
   enum class Kind {
@@ -38,7 +38,7 @@ struct DepackSpelling {
     sampled,
   };
   std::string_view name;
-  Reading (*read)(const PackedUnit&);
+  UnitReading (*read)(const PackedUnit&);
   Kind kind = Kind::bytes;
   /// A unit is a multiple of this.
   int load_bytes = 1;
