@@ -7,6 +7,7 @@
 #include "cli/batches.h"
 #include "cli/judging.h"
 #include "cli/kernels.h"
+#include "cli/reporter.h"
 #include "common/error.h"
 #include "common/text.h"
 #include "report/json.h"

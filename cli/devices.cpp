@@ -1,5 +1,5 @@
 #include "backends/registry.h"
-#include "cli/options.h"
+#include "cli/reporter.h"
 #include "report/json.h"
 #include "report/terminal.h"
 

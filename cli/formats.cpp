@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "cli/reporter.h"
 #include "common/format/diagram.h"
 #include "common/text.h"
 #include "report/json.h"

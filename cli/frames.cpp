@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backends/frame_stream.h"
+#include "common/io/file.h"
 #include "common/reference/reference.h"
 #include "common/text.h"
 #include "report/progress.h"

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "cli/options.h"
+#include "cli/reporter.h"
 #include "cli/reports/report_files.h"
 #include "report/terminal.h"
 #include "verify/follow_up.h"

@@ -1,13 +1,9 @@
 // Turns the arguments that several commands share into the library's terms. Throws InputError.
 #pragma once
 
-#include <functional>
-#include <optional>
-
 #include "backends/device.h"
 #include "cli/arguments.h"
 #include "common/format/catalog.h"
-#include "common/io/file.h"
 
 namespace pixparity::cli {
 
@@ -38,16 +34,5 @@ LoadedInput load_input(const Arguments& arguments, const Catalog& catalog);
 
 /// Discovers what --device and --require name, or everything. Throws Unavailable if a required one is absent.
 Inventory discover_required(const Arguments& arguments);
-
-/// Standard output and the --json file. Made first, so that a bad path fails before any work is done.
-class Reporter {
- public:
-  explicit Reporter(const Arguments& arguments);
-  void publish(std::string_view text, const std::function<std::string()>& json);
-
- private:
-  std::optional<OutputFile> json_file_;
-  bool json_replaces_text_ = false;
-};
 
 }  // namespace pixparity::cli

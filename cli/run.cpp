@@ -3,6 +3,7 @@
 #include "backends/execute.h"
 #include "backends/registry.h"
 #include "cli/frames.h"
+#include "cli/reporter.h"
 #include "common/error.h"
 #include "common/reference/reference.h"
 #include "common/text.h"

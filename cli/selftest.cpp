@@ -6,6 +6,7 @@
 
 #include "backends/registry.h"
 #include "cli/options.h"
+#include "cli/reporter.h"
 #include "cli/selection.h"
 #include "common/error.h"
 #include "report/json.h"

@@ -1,8 +1,6 @@
 // The commands for packed frames that run on no device.
 #pragma once
 
-#include <filesystem>
-
 #include "cli/arguments.h"
 
 namespace pixparity::cli {

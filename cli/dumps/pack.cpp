@@ -4,6 +4,7 @@
 
 #include "cli/dumps/commands.h"
 #include "cli/options.h"
+#include "cli/reporter.h"
 #include "common/error.h"
 #include "common/io/image_file.h"
 #include "common/io/input_file.h"

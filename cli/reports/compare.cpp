@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/options.h"
+#include "cli/reporter.h"
 #include "cli/reports/commands.h"
 #include "cli/reports/report_files.h"
 #include "common/error.h"

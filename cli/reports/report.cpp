@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/options.h"
+#include "cli/reporter.h"
 #include "cli/reports/commands.h"
 #include "cli/reports/report_files.h"
 #include "common/error.h"
