@@ -48,12 +48,6 @@ Json frame_fields(const std::string& format, Size size, const Stride& stride) {
           {"stride", stride.kind == Stride::Kind::bytes ? Json(stride.bytes) : Json(spell(stride))}};
 }
 
-std::string dump_document(const Json& fields) {
-  Json tree{{"schema", result_schema}};
-  tree.update(fields);
-  return tree.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
 }  // namespace
 
 std::string identification_text(const Identification& found) {
@@ -96,7 +90,7 @@ std::string identification_json(const Identification& found) {
                        {"flags", flags_of(reading)}});
     guesses.push_back(fields);
   }
-  return dump_document({{"file", found.file},
+  return json_document({{"file", found.file},
                         {"bytes", found.size_bytes},
                         {"candidates", guesses},
                         {"sheet", found.sheet.empty() ? Json() : Json(found.sheet.string())},
@@ -114,7 +108,7 @@ std::string packed_json(const PackedFrame& frame, const std::filesystem::path& f
   fields.update(Json{{"bytes", lay_out(frame).padded_bytes},
                      {"flags", frame_flags(frame.format.name, frame.size, frame.stride)},
                      {"files", Json::array({file.string()})}});
-  return dump_document(fields);
+  return json_document(fields);
 }
 
 }  // namespace pixparity

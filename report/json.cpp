@@ -16,12 +16,6 @@ std::string dump(const Json& tree, int indent) {
   return tree.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string document(const Json& fields) {
-  Json tree{{"schema", result_schema}};
-  tree.update(fields);
-  return dump(tree, 2) + "\n";
-}
-
 template <class Range, class Convert>
 Json array_of(const Range& items, const Convert& convert) {
   Json array = Json::array();
@@ -246,6 +240,12 @@ Json plane_tree(const Plane& plane) {
 
 }  // namespace
 
+std::string json_document(const Json& fields) {
+  Json tree{{"schema", result_schema}};
+  tree.update(fields);
+  return dump(tree, 2) + "\n";
+}
+
 // A result to a line: small, and fit for grep and diff.
 std::string run_json(const Run& run) {
   Json summary;
@@ -257,7 +257,7 @@ std::string run_json(const Run& run) {
             {"causes", array_of(run.causes, cause_tree)},
             {"notes", run.notes}};
   if (!run.origins.empty()) head["runs"] = array_of(run.origins, origin_tree);
-  std::string text = document(head);
+  std::string text = json_document(head);
   text.resize(text.rfind("\n}"));
   text += ",\n  \"results\": [";
   for (const Result& result : run.results) {
@@ -272,14 +272,14 @@ std::string changes_json(const Changes& changes) {
                      {"still_passing", changes.still_passing},
                      {"still_failing", changes.still_failing},
                      {"new_passes", changes.new_passes}};
-  return document({{"summary", summary},
-                   {"environment", array_of(changes.environment, environment_change_tree)},
-                   {"new_failures", array_of(changes.new_failures, verdict_change_tree)},
-                   {"fixed", array_of(changes.fixed, verdict_change_tree)},
-                   {"lost_passes", array_of(changes.lost_passes, verdict_change_tree)},
-                   {"lost_failures", array_of(changes.lost_failures, verdict_change_tree)},
-                   {"slower", array_of(changes.slower, speed_change_tree)},
-                   {"faster", array_of(changes.faster, speed_change_tree)}});
+  return json_document({{"summary", summary},
+                        {"environment", array_of(changes.environment, environment_change_tree)},
+                        {"new_failures", array_of(changes.new_failures, verdict_change_tree)},
+                        {"fixed", array_of(changes.fixed, verdict_change_tree)},
+                        {"lost_passes", array_of(changes.lost_passes, verdict_change_tree)},
+                        {"lost_failures", array_of(changes.lost_failures, verdict_change_tree)},
+                        {"slower", array_of(changes.slower, speed_change_tree)},
+                        {"faster", array_of(changes.faster, speed_change_tree)}});
 }
 
 std::string valid_utf8(std::string_view text) {
@@ -288,41 +288,41 @@ std::string valid_utf8(std::string_view text) {
 }
 
 std::string devices_json(const Inventory& inventory) {
-  return document({{"devices", array_of(inventory.devices, device_tree)},
-                   {"absent", array_of(inventory.absent, absence_tree)}});
+  return json_document({{"devices", array_of(inventory.devices, device_tree)},
+                        {"absent", array_of(inventory.absent, absence_tree)}});
 }
 
 std::string formats_json(std::span<const Format> formats) {
-  return document({{"formats", array_of(formats, format_tree)}});
+  return json_document({{"formats", array_of(formats, format_tree)}});
 }
 
 std::string selftest_json(const Run& run, std::span<const Attempt> attempts) {
   const Score score = score_of(attempts);
   const Json summary{{"planted", score.planted},   {"caught", score.caught},   {"named", score.named},
                      {"controls", score.controls}, {"flagged", score.flagged}, {"skipped", score.skipped}};
-  return document({{"environment", environment_tree(run)},
-                   {"summary", summary},
-                   {"attempts", array_of(attempts, attempt_tree)}});
+  return json_document({{"environment", environment_tree(run)},
+                        {"summary", summary},
+                        {"attempts", array_of(attempts, attempt_tree)}});
 }
 
 std::string files_json(std::span<const std::filesystem::path> files) {
-  return document({{"files", array_of(files, path_tree)}});
+  return json_document({{"files", array_of(files, path_tree)}});
 }
 
 std::string exports_json(std::size_t builds, const std::filesystem::path& cache,
                          std::span<const std::string> notes) {
-  return document(
+  return json_document(
       {{"builds", builds}, {"cache", path_tree(cache)}, {"notes", std::vector(notes.begin(), notes.end())}});
 }
 
 std::string computation_json(const Computation& computation) {
-  return document({{"operation", computation.operation},
-                   {"device", device_tree(computation.device)},
-                   {"variant", computation.variant},
-                   {"frames", computation.frames},
-                   {"planes", array_of(computation.planes, plane_tree)},
-                   {"files", array_of(computation.files, path_tree)},
-                   {"notes", computation.notes}});
+  return json_document({{"operation", computation.operation},
+                        {"device", device_tree(computation.device)},
+                        {"variant", computation.variant},
+                        {"frames", computation.frames},
+                        {"planes", array_of(computation.planes, plane_tree)},
+                        {"files", array_of(computation.files, path_tree)},
+                        {"notes", computation.notes}});
 }
 
 }  // namespace pixparity

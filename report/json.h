@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string>
 
@@ -10,6 +11,9 @@
 namespace pixparity {
 
 inline constexpr int result_schema = 1;
+
+/// The schema's number, and then these fields.
+std::string json_document(const nlohmann::ordered_json& fields);
 
 std::string run_json(const Run& run);
 /// Reads what run_json wrote, in this release or an earlier one, gzip'd or not. Throws InputError.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "common/text.h"
+#include "report/tally.h"
 #include "report/terminal.h"
 #include "verify/check.h"
 #include "verify/explain/diff_lines.h"
@@ -14,11 +15,6 @@ namespace {
 
 constexpr std::size_t failures_shown = 8;
 constexpr std::size_t reason_lines_shown = 20;
-
-std::string column_of(const Result& result) {
-  const std::string chain = operation_of(result);
-  return chain.find(',') == std::string::npos ? chain : "chains";
-}
 
 std::vector<std::string> first_lines(std::string_view text) {
   std::vector<std::string> lines = trim(text).empty() ? std::vector<std::string>{} : split(trim(text), '\n');
@@ -125,23 +121,13 @@ std::string skips_text(const Run& run) {
   return text.empty() ? text : text + "\n";
 }
 
-struct Tally {
-  std::size_t passed = 0;
-  std::size_t failed = 0;
-  std::size_t skipped = 0;
-
-  void add(Verdict verdict) {
-    ++(is_divergence(verdict) ? failed : verdict == Verdict::pass ? passed : skipped);
-  }
-
-  [[nodiscard]] std::string text() const {
-    std::vector<std::string> parts;
-    if (failed != 0) parts.push_back(fmt::format("{} FAIL", failed));
-    if (passed != 0) parts.push_back(fmt::format("{} pass", passed));
-    if (skipped != 0) parts.push_back(fmt::format("{} skip", skipped));
-    return parts.empty() ? "-" : fmt::format("{}", fmt::join(parts, ", "));
-  }
-};
+std::string tally_text(const Tally& tally) {
+  std::vector<std::string> parts;
+  if (tally.failed != 0) parts.push_back(fmt::format("{} FAIL", tally.failed));
+  if (tally.passed != 0) parts.push_back(fmt::format("{} pass", tally.passed));
+  if (tally.skipped != 0) parts.push_back(fmt::format("{} skip", tally.skipped));
+  return parts.empty() ? "-" : fmt::format("{}", fmt::join(parts, ", "));
+}
 
 // A row for each device, or for each of a user's kernels on it.
 std::string grid_text(const Run& run) {
@@ -149,13 +135,11 @@ std::string grid_text(const Run& run) {
   std::set<std::string> columns;
   for (const Result& result : run.results) {
     const bool is_users = result.variant.find(':') != std::string::npos;
-    tallies[result.device][is_users ? " " + result.variant : ""][*columns.insert(column_of(result)).first]
-        .add(result.verdict);
+    tallies[result.device][is_users ? " " + result.variant : ""][*columns.insert(grid_column(result)).first]
+        .add(result);
   }
   std::vector<std::string> header{"device"};
-  header.insert(header.end(), columns.begin(), columns.end());
-  std::stable_partition(header.begin(), header.end(),
-                        [](const std::string& name) { return name != "chains"; });
+  std::ranges::move(ordered_columns(columns), std::back_inserter(header));
 
   std::vector<std::vector<std::string>> rows{header};
   for (const DeviceInfo& device : run.environment.devices) {
@@ -163,7 +147,7 @@ std::string grid_text(const Run& run) {
       rows.push_back(
           {(device.kind == "opencl" ? fmt::format("{} ({})", device.id, device.platform) : device.id) +
            kernel});
-      for (std::size_t i = 1; i < header.size(); ++i) rows.back().push_back(cells[header[i]].text());
+      for (std::size_t i = 1; i < header.size(); ++i) rows.back().push_back(tally_text(cells[header[i]]));
     }
   }
   return rows.size() == 1 ? "" : text_table(rows) + "\n";
@@ -172,14 +156,10 @@ std::string grid_text(const Run& run) {
 }  // namespace
 
 std::string run_text(const Run& run) {
-  Tally total;
-  for (const Result& result : run.results) total.add(result.verdict);
-  const auto accepted = std::ranges::count(run.results, true, &Result::accepted);
   return printable(failures_text(run) + kernels_text(run) + rounding_text(run) + skips_text(run)) +
          grid_text(run) +
-         fmt::format("{} passed, {} failed{}, {} skipped in {:.1f} s (seed {})\n", total.passed, total.failed,
-                     accepted == 0 ? "" : fmt::format(" ({} accepted by the baseline)", accepted),
-                     total.skipped, run.environment.seconds, run.environment.seed);
+         fmt::format("{} in {:.1f} s (seed {})\n", totals_text(run), run.environment.seconds,
+                     run.environment.seed);
 }
 
 }  // namespace pixparity

@@ -250,8 +250,7 @@ std::string svg(const Run& run, const Options& options) {
   if (drawing.empty()) {
     throw InputError(
         "there is nothing to draw: the window chart needs bench's timings of a median at two radii or more, "
-        "and the "
-        "limit chart needs timings beside a copy's");
+        "and the limit chart needs timings beside a copy's");
   }
   return drawing.svg(options.title);
 }

@@ -8,6 +8,7 @@
 
 #include "common/text.h"
 #include "report/merge.h"
+#include "report/tally.h"
 #include "report/views/timings.h"
 #include "verify/check.h"
 
@@ -16,29 +17,18 @@ namespace {
 
 constexpr std::size_t most_failures_listed = 50;
 
-struct Tally {
-  std::size_t passed = 0;
-  std::size_t failed = 0;
-  std::size_t accepted = 0;
-  std::size_t skipped = 0;
-
-  void add(const Result& result) {
-    std::size_t& failures = result.accepted ? accepted : failed;
-    ++(is_divergence(result.verdict) ? failures : result.verdict == Verdict::pass ? passed : skipped);
+Cell tally_cell(const Tally& tally) {
+  std::vector<std::string> parts;
+  for (const auto& [count, word] : {std::pair(tally.failed - tally.accepted, "fail"),
+                                    {tally.accepted, "accepted"},
+                                    {tally.passed, "pass"},
+                                    {tally.skipped, "skipped"}}) {
+    if (count != 0) parts.push_back(fmt::format("{} {}", count, word));
   }
-
-  [[nodiscard]] Cell cell() const {
-    std::vector<std::string> parts;
-    for (const auto& [count, word] :
-         {std::pair(failed, "fail"), {accepted, "accepted"}, {passed, "pass"}, {skipped, "skipped"}}) {
-      if (count != 0) parts.push_back(fmt::format("{} {}", count, word));
-    }
-    return {parts.empty() ? "-" : fmt::format("{}", fmt::join(parts, ", ")), failed + accepted != 0
-                                                                                 ? Tone::bad
-                                                                             : passed != 0 ? Tone::good
-                                                                                           : Tone::quiet};
-  }
-};
+  const Tone unfailed = tally.passed != 0 ? Tone::good : Tone::quiet;
+  return {parts.empty() ? "-" : fmt::format("{}", fmt::join(parts, ", ")),
+          tally.failed != 0 ? Tone::bad : unfailed};
+}
 
 std::string toolchain_label(const Run& run, const std::string& device, const std::string& toolchain) {
   const std::string version = compiler_version(run, device, toolchain);
@@ -51,20 +41,16 @@ Table grid_of(const Run& run) {
   std::set<std::string> operations;
   for (const Result& result : run.results) {
     if (!result.timing.empty()) continue;
-    std::string operation = operation_of(result);
-    if (operation.find(',') != std::string::npos) operation = "chains";
-    operations.insert(operation);
+    const std::string& operation = *operations.insert(grid_column(result)).first;
     lines[{device_position(run, result.device), result.device, result.toolchain}][operation].add(result);
   }
   Table table{{"Device", "Toolchain"}, {}, 2};
-  table.header.insert(table.header.end(), operations.begin(), operations.end());
-  std::stable_partition(table.header.begin(), table.header.end(),
-                        [](const std::string& name) { return name != "chains"; });
+  std::ranges::move(ordered_columns(operations), std::back_inserter(table.header));
   for (auto& [key, tallies] : lines) {
     const auto& [position, device, toolchain] = key;
     Row& row =
         table.rows.emplace_back(Row{{device_label(run, device)}, {toolchain_label(run, device, toolchain)}});
-    for (std::size_t i = 2; i < table.header.size(); ++i) row.push_back(tallies[table.header[i]].cell());
+    for (std::size_t i = 2; i < table.header.size(); ++i) row.push_back(tally_cell(tallies[table.header[i]]));
   }
   return table;
 }
@@ -188,12 +174,8 @@ std::vector<std::string> explanation_of(const Result& result) {
 }
 
 void add_verdicts(Document& page, const Run& run) {
-  Tally total;
-  for (const Result& result : run.results) total.add(result);
-  page.paragraph(fmt::format(
-      "{} passed, {} failed{}, {} skipped{}.", total.passed, total.failed + total.accepted,
-      total.accepted == 0 ? "" : fmt::format(" ({} accepted by the baseline)", total.accepted), total.skipped,
-      run.origins.size() > 1 ? fmt::format(", in {} runs", run.origins.size()) : ""));
+  page.paragraph(fmt::format("{}{}.", totals_text(run),
+                             run.origins.size() > 1 ? fmt::format(", in {} runs", run.origins.size()) : ""));
   if (!run.origins.empty()) {
     for (const std::string& note : run.notes) page.paragraph(note);
   }

@@ -191,8 +191,7 @@ void add_speeds(Document& page, const Run& run) {
   page.paragraph(
       "A column named after a variant or a peer gives its median rate in Gpx/s. The others are of tuned: the "
       "spread is its samples' interquartile range over their median, GB/s counts bytes read plus written, "
-      "and a "
-      "copy of as many bytes on the same device is the limit. Wrong output has no timing.");
+      "and a copy of as many bytes on the same device is the limit. Wrong output has no timing.");
   for (const Sheet& sheet : sheets) {
     page.subheading(fmt::format("{}: {}", sheet.label, sheet.timing));
     std::map<std::string, std::vector<std::string>> by_operation;
