@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <set>
 
 #include "backends/registry.h"
@@ -99,6 +100,14 @@ CaseSource::CaseSource(const Arguments& arguments, const Catalog& catalog)
       rounds_(static_cast<int>(parse_integer("--repeat", arguments.repeat.value_or("1"), 1, 1000))) {
   if (!arguments.input) {
     if (arguments.offset) throw InputError("--offset needs an INPUT");
+    // Its file is optional, so it takes the next word.
+    std::error_code absent;
+    if (arguments.residual &&
+        (*arguments.residual == "-" || std::filesystem::exists(*arguments.residual, absent))) {
+      throw InputError(
+          fmt::format("--residual took '{}' as its own file, which leaves no INPUT; put INPUT before it",
+                      *arguments.residual));
+    }
     return;
   }
   LoadedInput input = load_input(arguments, catalog);

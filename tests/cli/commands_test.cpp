@@ -115,6 +115,12 @@ TEST_F(Cli, NoOutputReplacesAnInput) {
   EXPECT_EQ(contents("frame.raw"), frame);
 }
 
+TEST_F(Cli, AnInputAfterResidualIsNotSilentlyLeftUnchecked) {
+  const Reply reply = call("check median --residual frame.raw --size 4x4 --device openmp");
+  EXPECT_EQ(reply.status, 2);
+  EXPECT_THAT(reply.error, HasSubstr("put INPUT before it"));
+}
+
 TEST_F(Cli, AnImageMayBeFilteredInPlace) {
   output_of(std::string("run depack --device openmp -o a.png") + packed_example);
   output_of("run sobel a.png --device openmp -o b.png");
