@@ -112,7 +112,9 @@ std::optional<std::filesystem::path> find_program(const std::string& name,
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "pixparity-XXXXXX";
+  std::error_code error;
+  std::string pattern = std::filesystem::temp_directory_path(error) / "pixparity-XXXXXX";
+  if (error) throw Unavailable("there is no temporary folder; check $TMPDIR: " + error.message());
   if (!mkdtemp(pattern.data()))
     throw Unavailable(fmt::format("cannot make {}: {}", pattern, std::strerror(errno)));
   path_ = pattern;

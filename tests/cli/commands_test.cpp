@@ -121,6 +121,13 @@ TEST_F(Cli, AnInputAfterResidualIsNotSilentlyLeftUnchecked) {
   EXPECT_THAT(reply.error, HasSubstr("put INPUT before it"));
 }
 
+TEST_F(Cli, AMissingTemporaryFolderIsNoDivergence) {
+  const ProgramResult result =
+      run_program({"env", "TMPDIR=absent", PIXPARITY_PROGRAM, "hunt", "--count", "1", "--device", "openmp"});
+  EXPECT_EQ(result.status, 3) << result.output;
+  EXPECT_THAT(result.output, HasSubstr("check $TMPDIR"));
+}
+
 TEST_F(Cli, AnImageMayBeFilteredInPlace) {
   output_of(std::string("run depack --device openmp -o a.png") + packed_example);
   output_of("run sobel a.png --device openmp -o b.png");
