@@ -4,6 +4,7 @@
 
 #include "common/error.h"
 #include "common/io/file.h"
+#include "verify/failure/case_writer.h"
 
 namespace pixparity::cli {
 namespace {
@@ -33,7 +34,7 @@ void require_apart(const Paths& inputs, const Paths& outputs) {
 
 }  // namespace
 
-void require_separate_files(const Arguments& arguments) {
+void require_separate_files(const Arguments& arguments, const std::vector<std::string>& also_read) {
   const ReportArguments& reports = arguments.reports;
   // --residual is written beside -o, and read beside --actual.
   const Text written_residual = arguments.output ? arguments.residual : Text();
@@ -46,7 +47,9 @@ void require_separate_files(const Arguments& arguments) {
 
   Paths sources = given_paths(
       {arguments.actual, read_residual, arguments.baseline, reports.old_result, reports.new_result},
-      {arguments.format_files, arguments.dumps.inputs, reports.results});
+      {arguments.format_files, arguments.dumps.inputs, reports.results, also_read});
+  // A saved case may be named by its folder.
+  if (arguments.input) sources.push_back(std::filesystem::path(*arguments.input) / case_file_name);
   for (const auto& [flag, value] : arguments.kernel_flags) {
     if (flag == "--kernel" || flag == "--include") sources.emplace_back(value);
   }

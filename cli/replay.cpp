@@ -3,6 +3,7 @@
 #include "backends/registry.h"
 #include "cli/judging.h"
 #include "cli/kernels.h"
+#include "cli/paths.h"
 #include "common/error.h"
 #include "verify/failure/save.h"
 #include "verify/hunt/saved.h"
@@ -52,6 +53,7 @@ Exit replay_command(const Arguments& arguments) {
   SavedCase saved = load_case(*arguments.input);
   amend_case(saved, arguments);
   const Trial& trial = saved.scenario.trial;
+  if (trial.target.kernel) require_separate_files(arguments, {trial.target.kernel->path});
   Judging judging(arguments, catalog, 1);
   if (trial.target.kernel) judging.run().notes = source_warnings(*trial.target.kernel);
 

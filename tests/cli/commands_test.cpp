@@ -128,6 +128,15 @@ TEST_F(Cli, AMissingTemporaryFolderIsNoDivergence) {
   EXPECT_THAT(result.output, HasSubstr("check $TMPDIR"));
 }
 
+TEST_F(Cli, NoOutputReplacesAReplayedCaseOrItsKernel) {
+  std::filesystem::copy(source_path("examples/copied-chroma"), "case");
+  for (const std::string file : {"case/case.yaml", "case/split.cl"}) {
+    const std::string before = contents(file);
+    EXPECT_THAT(call("replay case --json " + file).error, HasSubstr("both read and written"));
+    EXPECT_EQ(contents(file), before);
+  }
+}
+
 TEST_F(Cli, AnImageMayBeFilteredInPlace) {
   output_of(std::string("run depack --device openmp -o a.png") + packed_example);
   output_of("run sobel a.png --device openmp -o b.png");
