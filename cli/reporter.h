@@ -16,6 +16,7 @@ class Reporter {
  private:
   std::optional<OutputFile> json_file_;
   bool json_replaces_text_ = false;
+  bool compresses_ = false;
 };
 
 }  // namespace pixparity::cli

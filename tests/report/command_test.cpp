@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "report/gzip.h"
 #include "report/json.h"
 #include "report/views/views.h"
 #include "tests/cli/program.h"
@@ -61,6 +62,11 @@ TEST_F(ReportCommand, NarrowsToCasesAndDevices) {
                                  row_on("opencl:0", "median/c")})));
   EXPECT_THAT(column(json_of("report r.json --case sobel/ --device opencl:pocl")["results"], "case"),
               ElementsAre("sobel/b"));
+}
+
+TEST_F(ReportCommand, JsonNamedGzIsCompressed) {
+  output_of("formats yuyv --json f.json.gz");
+  EXPECT_EQ(gunzip(contents("f.json.gz"), 1 << 20), output_of("formats yuyv --json -"));
 }
 
 TEST_F(ReportCommand, BadUseExits2AndLosesNothing) {
