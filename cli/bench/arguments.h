@@ -9,8 +9,8 @@ namespace pixparity::cli {
 struct BenchArguments {
   std::vector<std::string> threads, timings;
   std::optional<std::string> content;
-  /// Whatever the grammar does not know, which must be Google Benchmark's flags.
-  std::vector<std::string> other_words;
+  /// The words that begin with --benchmark_.
+  std::vector<std::string> google_flags;
 };
 
 }  // namespace pixparity::cli

@@ -3,8 +3,6 @@
 
 #ifdef PIXPARITY_HAS_BENCH
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "bench/google.h"
@@ -24,11 +22,7 @@ namespace {
 
 // Gives whether there are any.
 bool take_google_flags(const Arguments& arguments) {
-  const std::vector<std::string>& words = arguments.bench.other_words;
-  for (const std::string& word : words) {
-    if (!word.starts_with("--benchmark_"))
-      throw InputError(fmt::format("bench does not take '{}'; --help lists the options", word));
-  }
+  const std::vector<std::string>& words = arguments.bench.google_flags;
   if (words.empty()) return false;
   if (arguments.json == "-")
     throw InputError("Google Benchmark writes to standard output, so --json needs a file");

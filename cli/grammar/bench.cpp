@@ -31,7 +31,12 @@ void add_bench_command(const AddCommand& add, Arguments& arguments) {
       arguments);
   add_running(command, arguments);
   add_report_files(command, arguments);
-  command.allow_extras()->parse_complete_callback([&] { bench.other_words = command.remaining(); });
+  command.allow_extras()->parse_complete_callback([&] {
+    bench.google_flags = command.remaining();
+    for (const std::string& word : bench.google_flags) {
+      if (!word.starts_with("--benchmark_")) throw CLI::ExtrasError({word});
+    }
+  });
   command.footer(
       "Any flag of Google Benchmark, such as --benchmark_filter=REGEX, runs the rows through it.\n\n"
       "Examples:\n  pixparity bench --device cuda --json speeds.json\n"

@@ -37,18 +37,17 @@ bool print_document(const CLI::App& program) {
   return true;
 }
 
-/// A suggestion for the first long option that the command does not have.
-std::string nearest_option(const CLI::App& app) {
-  for (const CLI::App* command : app.get_subcommands()) {
-    std::vector<std::string> known;
-    for (const CLI::Option* option : command->get_options()) {
-      for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
-    }
-    for (const std::string& word : command->remaining()) {
-      if (word.starts_with("--")) return suggestion(word.substr(0, word.find('=')), known);
-    }
+/// A suggestion for the first long option that the command does not have, and that is near one of its own.
+std::string nearest_option(const CLI::App& command) {
+  std::vector<std::string> known;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
   }
-  return "";
+  for (const std::string& word : command.remaining()) {
+    std::string hint = suggestion(word.substr(0, word.find('=')), known);
+    if (word.starts_with("--") && !hint.empty()) return hint;
+  }
+  return command.get_subcommands().empty() ? "" : nearest_option(*command.get_subcommands()[0]);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace {
 std::map<std::string, std::string> parse_device_pairs(std::span<const std::string> texts) {
   std::map<std::string, std::string> pairs;
   for (const std::string& text : texts) {
-    const std::vector<std::string> ids = split(text, '=');
+    const std::vector<std::string> ids = split(lower_case(text), '=');
     if (ids.size() != 2) throw InputError(fmt::format("--pair is '{}'; write it as opencl:0=opencl:1", text));
     if (!pairs.emplace(ids[0], ids[1]).second) throw InputError(fmt::format("'{}' is paired twice", ids[0]));
   }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "backends/registry.h"
 #include "cli/reporter.h"
 #include "cli/reports/commands.h"
 #include "cli/reports/report_files.h"
 #include "common/error.h"
+#include "common/text.h"
 #include "report/json.h"
 #include "report/merge.h"
 
@@ -32,12 +34,11 @@ void keep_rows(Run& run, std::string_view flag, std::span<const std::string> wan
 
 void narrow_run(Run& run, const Arguments& arguments) {
   keep_rows(run, "--case", arguments.reports.cases, [](const Result& result, const std::string& text) {
-    return result.case_name.find(text) != std::string::npos;
+    return lower_case(result.case_name).find(lower_case(text)) != std::string::npos;
   });
   keep_rows(run, "--device", arguments.devices, [&](const Result& result, const std::string& id) {
     const DeviceInfo* device = find_device(run, result.device);
-    return result.device == id ||
-           (device != nullptr && (id == device->kind || id == device->kind + ":" + device->platform));
+    return result.device == id || (device != nullptr && !matching_devices({device, 1}, id).empty());
   });
 }
 

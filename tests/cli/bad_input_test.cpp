@@ -64,6 +64,16 @@ std::vector<Mistake> mistakes() {
 INSTANTIATE_TEST_SUITE_P(Each, BadInput, testing::ValuesIn(mistakes()),
                          [](const auto& mistake) { return mistake.param.name; });
 
+TEST_F(Cli, AMistypedOptionSuggestsTheNearest) {
+  for (const auto& [words, nearest] : {std::pair("check --radus=2", "'--radius'"),
+                                       {"bench median --thread 1", "'--threads'"},
+                                       {"--versoin", "'--version'"}}) {
+    const Reply reply = call(words);
+    EXPECT_EQ(reply.status, 2) << words;
+    EXPECT_THAT(reply.error, HasSubstr(std::string("did you mean ") + nearest));
+  }
+}
+
 TEST_F(Cli, AnUnknownCommandOrNoneExitsTwo) {
   EXPECT_EQ(call("").status, 2);
   const Reply reply = call("chek");

@@ -62,6 +62,9 @@ TEST_F(ReportCommand, NarrowsToCasesAndDevices) {
                                  row_on("opencl:0", "median/c")})));
   EXPECT_THAT(column(json_of("report r.json --case sobel/ --device opencl:pocl")["results"], "case"),
               ElementsAre("sobel/b"));
+  EXPECT_THAT(column(json_of("report r.json --case Sobel --device CUDA")["results"], "case"),
+              ElementsAre("sobel/a"));
+  output_of("compare r.json r.json --pair CUDA:0=cuda:0");
 }
 
 TEST_F(ReportCommand, JsonNamedGzIsCompressed) {
