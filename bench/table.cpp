@@ -8,14 +8,11 @@
 #include "bench/peers/peers.h"
 #include "bench/session.h"
 #include "common/text.h"
+#include "report/merge.h"
 #include "report/terminal.h"
 
 namespace pixparity::bench {
 namespace {
-
-const DeviceInfo& device_of(const Run& run, const Result& result) {
-  return *std::ranges::find(run.environment.devices, result.device, &DeviceInfo::id);
-}
 
 std::string figure(double value) {
   return fmt::format("{:.{}f}", value, value >= 100 ? 0 : value >= 10 ? 1 : value >= 0.1 ? 2 : 4);
@@ -48,7 +45,7 @@ std::vector<std::string> timing_cells(const Run& run, const Result& result) {
 }  // namespace
 
 std::string contender_name(const Run& run, const Result& result) {
-  const CompilerInfo& usual = device_of(run, result).compilers.at(0);
+  const CompilerInfo& usual = find_device(run, result.device)->compilers.at(0);
   std::string name = result.variant;
   if (!result.toolchain.empty() && (result.toolchain != usual.id || result.options != usual.default_options))
     name += fmt::format(" ({})", trim(result.toolchain + " " + result.options));
@@ -63,12 +60,10 @@ std::vector<std::pair<std::string, double>> ratios_of(const Run& run, const Resu
       ratios.emplace_back(name, result.speed->gpx_per_s / rival->speed->gpx_per_s);
   };
   for (const std::string_view peer : peer_variants) add(peer, peer, result.device);
-  const DeviceInfo& device = device_of(run, result);
-  const auto is_same_gpu = [&](const DeviceInfo& other) {
-    return other.kind == "cuda" && other.name.starts_with(device.name);
-  };
+  const DeviceInfo& device = *find_device(run, result.device);
+  const auto is_same_gpu = [&](const DeviceInfo& other) { return is_cuda_twin(other, device); };
   const auto cuda = std::ranges::find_if(run.environment.devices, is_same_gpu);
-  if (device.kind == "opencl" && cuda != run.environment.devices.end())
+  if (cuda != run.environment.devices.end())
     add("cuda", result.variant == "plain" ? "plain" : "tuned", cuda->id);
   return ratios;
 }

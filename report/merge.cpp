@@ -181,6 +181,11 @@ const DeviceInfo* find_device(const Run& run, std::string_view id) {
   return found == run.environment.devices.end() ? nullptr : &*found;
 }
 
+// CUDA's name for a GPU has its architecture after it.
+bool is_cuda_twin(const DeviceInfo& cuda, const DeviceInfo& device) {
+  return cuda.kind == "cuda" && device.kind != "cuda" && (cuda.name + " (").starts_with(device.name + " (");
+}
+
 std::string compiler_version(const Run& run, std::string_view device, std::string_view toolchain) {
   const DeviceInfo* info = find_device(run, device);
   for (const auto* compilers : {info ? &info->compilers : nullptr, &run.environment.compilers}) {

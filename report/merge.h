@@ -16,6 +16,9 @@ std::map<std::string, std::string> device_identities(const Run& run);
 /// Null if the environment does not list it.
 const DeviceInfo* find_device(const Run& run, std::string_view id);
 
+/// Whether `cuda` is the CUDA device of a GPU of the model that `device` reaches in another way.
+bool is_cuda_twin(const DeviceInfo& cuda, const DeviceInfo& device);
+
 /// Empty if the environment does not give it.
 std::string compiler_version(const Run& run, std::string_view device, std::string_view toolchain);
 

@@ -67,11 +67,6 @@ Column ratio_column(std::string heading, const Sheet& sheet, const Sheet& other,
 
 std::string times(double ratio) { return figure(ratio) + "×"; }
 
-// CUDA's name for a GPU has its architecture after it.
-bool is_cuda_twin(const DeviceInfo& cuda, const DeviceInfo& device) {
-  return cuda.kind == "cuda" && device.kind != "cuda" && (cuda.name + " (").starts_with(device.name + " (");
-}
-
 // Against CUDA on the same hardware, and against one thread of the same device.
 void add_cross_columns(std::vector<Column>& columns, const Run& run, const Sheet& sheet,
                        std::span<const Sheet> sheets) {

@@ -2,7 +2,9 @@
 #include <set>
 
 #include "bench/measurer.h"
+#include "bench/table.h"
 #include "tests/common/helpers.h"
+#include "tests/report/runs.h"
 
 namespace pixparity::bench {
 namespace {
@@ -59,6 +61,17 @@ TEST(BenchRows, TheDefaultTableHasEveryKindOfRowOnce) {
         "median/u8x1/r2/3840x2160 openmp:avx2 tuned transfers 1"}) {
     EXPECT_FALSE(rows.contains(name)) << name;
   }
+}
+
+TEST(BenchRows, OpenClIsComparedWithCudaOnlyOnTheSameModel) {
+  const auto ratios_beside = [](const std::string& model) {
+    const SavedRun run = run_on({cuda_device(model), opencl_device("opencl:0", "nvidia")},
+                                {timed_row("cuda:0", "sobel/a", "tuned", {.gpx_per_s = 4}),
+                                 timed_row("opencl:0", "sobel/a", "tuned", {.gpx_per_s = 2})});
+    return ratios_of(run, run.results[1]);
+  };
+  EXPECT_THAT(ratios_beside("H100"), ElementsAre(testing::Pair("cuda", 0.5)));
+  EXPECT_THAT(ratios_beside("H100 NVL"), testing::IsEmpty());
 }
 
 TEST(BenchRows, QuantilesInterpolate) {
