@@ -22,6 +22,15 @@ A folder of .icd files, which name the OpenCL drivers to load.
 .TP
 .B OMP_NUM_THREADS
 The number of threads of an OpenMP device.
+.TP
+.B CXX
+The compiler for kernels in .cpp files. The default is c++.
+.TP
+.B PIXPARITY_LIBTIFF
+The libtiff to load.
+.TP
+.B PIXPARITY_PYTHON
+The interpreter that has OpenCV or CuPy, for bench. The default is python3.
 .SH SEE ALSO
 The pages in share/doc/pixparity, below the folder in which pixparity is installed.
 )";
