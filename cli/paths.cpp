@@ -4,7 +4,7 @@
 
 #include "common/error.h"
 #include "common/io/file.h"
-#include "verify/failure/case_writer.h"
+#include "verify/failure/case_file.h"
 
 namespace pixparity::cli {
 namespace {

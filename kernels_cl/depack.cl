@@ -6,7 +6,12 @@
 #include "kernels_shared/depack_tuned.h"
 
 KERNEL depack(DEPACK_PARAMETERS) {
+#if ROW_SHARED_WORDS != 0
   __local uint4 shared[SHARED_CHUNKS];
+#else
+  // Under -cl-opt-disable, PoCL 5.0 aborts on local memory that is never touched.
+  __local uint4* shared = 0;
+#endif
   depack_tuned(DEPACK_ROW, shared);
 }
 #elif defined(VARIANT_PLAIN)

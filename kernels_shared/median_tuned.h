@@ -11,7 +11,8 @@
 typedef int Lanes;
 #define MIN min
 #define MAX max
-#define LOAD(x, y) (int)flip_key(from[(y)*STAGED_PITCH + (x)*step])
+#define LOAD(x, y) (int)from[(y)*STAGED_PITCH + (x)*step]
+#define STAGED flip_key
 #define STORE(x, y, value) to[(y)*TILE_SAMPLES + (x)*step] = flip_key((u32)value)
 #else
 #define TILE_ROWS (2 * HALF_ROWS)
@@ -40,15 +41,13 @@ typedef uint4 Quad;
 
 // On NVIDIA, minima and maxima queue for one unit while the multiplier idles. So SUMMED_SIXTHS of the
 // exchanges take their maximum as a + b - least, which is exact for packed halves too.
-#define OTHER(count, a, b, least)                                                                      \
-  (count * SUMMED_SIXTHS % 6 < SUMMED_SIXTHS ? (Lanes)((u32)a * one + (u32)b + (u32)least * minus_one) \
-                                             : MAX(a, b))
+#define OTHER(count, a, b, least) \
+  (count * SUMMED_SIXTHS % 6 < SUMMED_SIXTHS ? (Lanes)((u32)a + (u32)b + (u32)least * minus_one) : MAX(a, b))
 
 // Neighbouring pixels are `step` samples apart.
-DEVICE void run_network(LOCAL const Sample* from, LOCAL Sample* to, int step) {
-  // A compiler that knew these would add, on the busy unit.
-  const u32 one = (u32)min(step, 1);
-  const u32 minus_one = 0 - one;
+DEVICE void run_network(LOCAL const Sample* from, LOCAL Sample* to, int step, int height) {
+  // A compiler that knew this would subtract, on the busy unit.
+  const u32 minus_one = (u32)max(-height, -1);
 #include "generated/network.h"
 }
 
@@ -86,11 +85,14 @@ DEVICE void store_quads(Plane out, LOCAL const Quad* results, int first, int top
 }
 
 DEVICE void median_tuned(Picture in, MedianOutput out, LOCAL uint4* staged, LOCAL Quad* results) {
+  if (ONE_CHANNEL) in.channels = 1;
   // With three channels, the last threads of a row have no work.
   const int busy_threads = in.channels == 3 ? BLOCK_WIDTH / 3 * 3 : BLOCK_WIDTH;
   const int first = block_x() * busy_threads * 4;
   const int top = block_y() * TILE_ROWS;
   LOCAL const Sample* windows = stage_tile(in, staged, first, top);
+  // The same address. Knowing its alignment, a compiler joins the loads, which then meet no bank conflicts.
+  if (ONE_CHANNEL) windows = (LOCAL const Sample*)staged + (-RADIUS & (CHUNK_SAMPLES - 1));
 
   const int channel = in.channels == 3 ? thread_x() % 3 : thread_x() & (in.channels - 1);
   const int column = 4 * (thread_x() - channel) + channel;
@@ -99,7 +101,7 @@ DEVICE void median_tuned(Picture in, MedianOutput out, LOCAL uint4* staged, LOCA
   if (channel == out.opaque_channel) {
     fill_opaque(to, in.channels, out.opaque_value);
   } else if (thread_x() < busy_threads && first + column < in.width * in.channels && top + row < in.height) {
-    run_network(windows + row * STAGED_PITCH + column, to, in.channels);
+    run_network(windows + row * STAGED_PITCH + column, to, in.channels, in.height);
   }
   block_barrier();
 

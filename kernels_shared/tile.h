@@ -1,6 +1,11 @@
 // Copies a block's part of the picture, with RADIUS pixels round it, to shared memory. Borders and
 // alignment end here: a filter reads the copy at fixed offsets, for any number of channels.
-// Needs RADIUS, and TILE_ROWS, the rows of output of one block.
+// Needs RADIUS, and TILE_ROWS, the rows of output of one block. For 32-bit samples, STAGED may name a
+// function to apply to each.
+
+#ifndef STAGED
+#define STAGED(word) (word)
+#endif
 
 #define BLOCK_THREADS (BLOCK_WIDTH * BLOCK_HEIGHT)
 // Each thread covers four samples of a row.
@@ -39,7 +44,9 @@ DEVICE void stage_chunks(Picture in, LOCAL uint4* staged, int origin, int top, S
 #pragma unroll
   for (int pass = 0; pass < STAGING_PASSES; ++pass) {
     const int chunk = pass * BLOCK_THREADS + thread;
-    if (chunk < STAGED_CHUNKS) staged[chunk] = chunks[pass];
+    const uint4 words = chunks[pass];
+    if (chunk < STAGED_CHUNKS)
+      staged[chunk] = words4(STAGED(words.x), STAGED(words.y), STAGED(words.z), STAGED(words.w));
   }
 }
 
@@ -52,7 +59,7 @@ DEVICE void stage_samples(Picture in, LOCAL Sample* staged, int origin, int top,
     const int x = (sample + RADIUS * in.channels) / in.channels - RADIUS;
     for (int row = thread_y(); row < STAGED_ROWS; row += BLOCK_HEIGHT) {
       staged[row * STAGED_PITCH + sample - origin] =
-          (Sample)sample_at(in, x, top + row, sample - x * in.channels);
+          (Sample)STAGED(sample_at(in, x, top + row, sample - x * in.channels));
     }
   }
 }

@@ -48,10 +48,17 @@ int network_rows(const MedianStep& step, const Dialect& dialect) {
   return 4;
 }
 
-// The share of a network's exchanges that use the multiplier. Measured on an H100.
+// The share of a network's exchanges that use the multiplier. On an H100, the longer code of the largest
+// networks costs more to fetch than it saves.
 int summed_sixths(const MedianStep& step, const Dialect& dialect) {
   if (dialect.language != Language::cuda && !dialect.ptx_packed_min_max) return 0;
-  return step.radius > 1 ? 4 : 0;
+  constexpr std::array<int, max_network_radius> by_radius{0, 4, 4, 4, 3, 0, 0};
+  return by_radius.at(step.radius - 1);
+}
+
+// Elsewhere one program serves every channel count, which saves compiling.
+bool is_built_for_one_channel(const MedianStep& step, const Dialect& dialect) {
+  return !dialect.is_cpu && step.shape.channels == 1 && step.shape.type != SampleType::u8 && step.radius <= 3;
 }
 
 // A block takes one channel of a tile.
@@ -89,8 +96,9 @@ Recipe recipe_for(const MedianStep& step, bool tuned, Size block, const Dialect&
   const Size tile{4, network_rows(step, dialect)};
   const int block_px = block.width / shape.channels * tile.width;
   const int thread_rows = tile.height * (shape.type == SampleType::f32 ? 1 : 2);
-  recipe.defines +=
-      define("NETWORK_ROWS", tile.height) + define("SUMMED_SIXTHS", summed_sixths(step, dialect));
+  recipe.defines += define("NETWORK_ROWS", tile.height) +
+                    define("SUMMED_SIXTHS", summed_sixths(step, dialect)) +
+                    define("ONE_CHANNEL", is_built_for_one_channel(step, dialect) ? 1 : 0);
   recipe.generators["generated/network.h"] = [tile, radius = step.radius] {
     return network_source(make_median_network(radius, tile));
   };
@@ -112,11 +120,19 @@ Recipe recipe_for(const SobelStep& step, bool tuned, Size block, const Dialect& 
                 .generators = {{"generated/tangents.h", tangents_source}},
                 .grid = grid_for(block, shape.width, shape.height)};
   if (!tuned) return recipe;
-  const int thread_rows = dialect.is_cpu ? 2 : 8;
+  // Short tiles suit the gradients, which mostly write.
+  const int thread_rows = dialect.is_cpu ? 2 : step.mode == SobelMode::gradients ? 4 : 8;
   recipe.defines += define("THREAD_ROWS", thread_rows);
   recipe.grid = grid_for(block, is_rgb(step.mode) ? shape.width : divide_up(shape.row_samples(), 4),
                          divide_up(shape.height, thread_rows));
   return recipe;
+}
+
+// The 3x3 median of integers is bound by memory, which gives longer rows sooner.
+Size usual_block(const Step& step, bool tuned) {
+  const auto* median = std::get_if<MedianStep>(&step);
+  return tuned && median && median->radius == 1 && median->shape.type != SampleType::f32 ? Size{64, 2}
+                                                                                         : default_block;
 }
 
 // Follows #if only for the VARIANT_ macros, so that a program holds just its own variant.
@@ -152,7 +168,7 @@ Recipe make_recipe(const Step& step, const Build& build, const Dialect& dialect)
   const bool tuned = build.variant == "tuned";
   if (!tuned && build.variant != "plain")
     throw Unavailable(fmt::format("there is no '{}' kernel", build.variant));
-  const Size block = build.block == Size{} ? default_block : build.block;
+  const Size block = build.block == Size{} ? usual_block(step, tuned) : build.block;
   // Other shapes would outgrow shared memory or split a pixel's channels.
   if (tuned && (block.width % 16 != 0 || block.width > 64 || block.width * block.height > 128)) {
     throw Unavailable("tuned kernels take blocks that are 16, 32, 48 or 64 wide, of at most 128 threads");

@@ -218,6 +218,18 @@ std::vector<int> root_sides(int tile_side, int radius) {
   return sides;
 }
 
+/// A minimum that only one minimum uses, or such a maximum, is free where an instruction takes three.
+std::vector<bool> fused_nodes(const std::vector<NetworkNode>& nodes) {
+  std::vector<int> uses(nodes.size());
+  std::vector<bool> is_fused(nodes.size());
+  for (const NetworkNode& node : nodes) {
+    if (node.kind == Kind::load) continue;
+    for (const int used : {node.a, node.b})
+      is_fused[used] = ++uses[used] == 1 && nodes[used].kind == node.kind;
+  }
+  return is_fused;
+}
+
 }  // namespace
 
 int MedianNetwork::comparisons() const {
@@ -242,12 +254,14 @@ std::string network_source(const MedianNetwork& network) {
   std::string text =
       fmt::format("// Generated: the median of radius {} for {}x{} outputs, in {} comparisons.\n",
                   network.radius, network.tile.width, network.tile.height, network.comparisons());
+  const std::vector<bool> is_fused = fused_nodes(network.nodes);
   int exchanges = 0;
   for (int i = 0; i < static_cast<int>(network.nodes.size()); ++i) {
     const NetworkNode& node = network.nodes[i];
     if (node.kind == Kind::load) {
       text += fmt::format("const Lanes n{} = LOAD({}, {});\n", i, node.a, node.b);
-    } else if (node.kind == Kind::max && network.nodes[i - 1] == NetworkNode{Kind::min, node.a, node.b}) {
+    } else if (node.kind == Kind::max && network.nodes[i - 1] == NetworkNode{Kind::min, node.a, node.b} &&
+               !is_fused[i - 1] && !is_fused[i]) {
       text +=
           fmt::format("const Lanes n{} = OTHER({}, n{}, n{}, n{});\n", i, exchanges++, node.a, node.b, i - 1);
     } else {

@@ -1,6 +1,8 @@
 // A caller's own queue and buffers.
 #ifdef PIXPARITY_HAS_OPENCL
 
+#include <future>
+
 #include "backends/opencl/api.h"
 #include "tests/library/frames.h"
 
@@ -53,13 +55,20 @@ TEST_F(LibraryOnQueue, OnlyEnqueuesAndKeepsTheQueuesOrder) {
   const SharedLibrary& library = opencl::api().library;
   PIXPARITY_IMPORT(clCreateUserEvent);
   PIXPARITY_IMPORT(clSetUserEventStatus);
+  const Owned<cl_mem> source = make_buffer(input, CL_MEM_READ_ONLY);
+
+  PIXPARITY_CL(clFinish, queue.get());
   cl_event gate = clCreateUserEvent(context.get(), nullptr);
-  PIXPARITY_CL(clEnqueueWriteBuffer, queue.get(), from.get(), CL_FALSE, 1, input.size(), input.data(), 1,
-               &gate, nullptr);
-  const std::size_t before = allocations_so_far();
-  run();
-  EXPECT_EQ(allocations_so_far(), before);
+  auto enqueued = std::async(std::launch::async, [&] {
+    PIXPARITY_CL(clEnqueueCopyBuffer, queue.get(), source.get(), from.get(), 0, 1, input.size(), 1, &gate,
+                 nullptr);
+    const std::size_t before = allocations_so_far();
+    run();
+    EXPECT_EQ(allocations_so_far(), before);
+  });
+  EXPECT_EQ(enqueued.wait_for(std::chrono::seconds(20)), std::future_status::ready);
   clSetUserEventStatus(gate, CL_COMPLETE);
+  enqueued.get();
   PIXPARITY_CL(clEnqueueReadBuffer, queue.get(), to.get(), CL_TRUE, 0, output.bytes.size(),
                output.bytes.data(), 0, nullptr, nullptr);
   PIXPARITY_CL(clReleaseEvent, gate);

@@ -148,7 +148,7 @@ void run_examiners(const LaneOptions& options, const std::function<bool(int, Exa
   // loading them one by one gains nothing.
   const std::vector<std::string> variables{"PIXPARITY_NO_CACHE=1", "CUDA_CACHE_DISABLE=1",
                                            "POCL_KERNEL_CACHE=0", "CUDA_MODULE_LOADING=EAGER"};
-  run_on_workers(options, variables, [&](int lane, Worker& worker) {
+  Crew(options, variables).run(lane_count(options), [&](int lane, Worker& worker) {
     Examiner examiner(worker, options.timeout_seconds.value_or(60));
     return turn(lane, examiner);
   });

@@ -57,7 +57,10 @@ bool is_built_so(const Target& target, const Probe& probe) {
 
 class Investigator {
  public:
-  Investigator(Run& run, const Inquiry& inquiry) : run_(run), inquiry_(inquiry) {}
+  Investigator(Run& run, const Inquiry& inquiry)
+      : run_(run), inquiry_(inquiry), crew_(inquiry.options), options_(inquiry.options) {
+    options_.crew = &crew_;
+  }
 
   std::map<std::size_t, Failure> investigate() {
     for (auto& [name, rows] : failing_rows()) {
@@ -166,7 +169,7 @@ class Investigator {
       batch.targets.push_back(*lead.target);
       probes.push_back({lead.target->device, lead.target->build.toolchain, "", lead.target->build.options});
     }
-    const std::vector<Result> results = check({&batch, 1}, inquiry_.options).results;
+    const std::vector<Result> results = check({&batch, 1}, options_).results;
     for (std::size_t i = 0; i < probes.size(); ++i) probes[i].verdict = results[i].verdict;
     bool is_unstable = false;
     for (std::size_t i = probes.size(); i < results.size(); ++i) {
@@ -214,18 +217,20 @@ class Investigator {
       }
     }
     if (setups.empty() || used.size() != setups.size()) return false;
-    const std::vector<Result> results = check(batches, inquiry_.options).results;
+    const std::vector<Result> results = check(batches, options_).results;
     return std::ranges::all_of(results, [](const Result& result) { return result.verdict == Verdict::pass; });
   }
 
   void hold(const Row& row) {
     const Batch batch{{*row.subject}, {*row.target}};
-    Checked checked = check({&batch, 1}, inquiry_.options);
+    Checked checked = check({&batch, 1}, options_);
     if (!checked.failures.empty()) failures_[row.position] = std::move(checked.failures.begin()->second);
   }
 
   Run& run_;
   const Inquiry& inquiry_;
+  Crew crew_;
+  CheckOptions options_;
   std::map<std::size_t, Failure> failures_;
 };
 

@@ -3,7 +3,11 @@
 #include <omp.h>
 
 #include <atomic>
+#include <condition_variable>
 #include <future>
+#include <mutex>
+#include <thread>
+#include <utility>
 
 #include "verify/interrupt.h"
 
@@ -20,34 +24,75 @@ double default_timeout_seconds(const Work& work) {
 
 int lane_count(const LaneOptions& options) { return options.jobs != 0 ? options.jobs : omp_get_num_procs(); }
 
-void run_on_workers(const LaneOptions& options, const std::vector<std::string>& variables,
-                    const std::function<bool(int, Worker&)>& turn) {
+/// A worker dies with the thread that started it, so each has a thread for life.
+class Crew::Lane {
+ public:
+  using Errand = std::packaged_task<void(Worker&)>;
+
+  Lane(const std::filesystem::path& program, const std::vector<std::string>& variables)
+      : thread_([=, this](const std::stop_token& stop) { serve(Worker(program, variables), stop); }) {}
+
+  std::future<void> start(Errand errand) {
+    const std::lock_guard lock(mutex_);
+    errand_ = std::move(errand);
+    changed_.notify_one();
+    return errand_.get_future();
+  }
+
+  void dismiss() { thread_.request_stop(); }
+
+ private:
+  void serve(Worker worker, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (changed_.wait(lock, stop, [&] { return errand_.valid(); })) std::exchange(errand_, {})(worker);
+  }
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  Errand errand_;
+  std::jthread thread_;
+};
+
+Crew::Crew(const LaneOptions& options, const std::vector<std::string>& variables)
+    : lanes_(lane_count(options)) {
+  for (auto& lane : lanes_) lane = std::make_unique<Lane>(options.worker_program, variables);
+}
+
+// The workers end side by side.
+Crew::~Crew() {
+  for (const auto& lane : lanes_) lane->dismiss();
+}
+
+void Crew::run(int lanes, const Turn& turn) {
   std::atomic<bool> failed{false};
-  const auto lane = [&](int number) {
-    Worker worker(options.worker_program, variables);
-    try {
-      while (!failed && turn(number, worker)) throw_if_interrupted();
-    } catch (const Interrupted&) {
-      return;
-    } catch (...) {
-      failed = true;
-      throw;
-    }
-  };
-  std::vector<std::future<void>> lanes(lane_count(options));
-  for (int number = 0; auto& started : lanes) started = std::async(std::launch::async, lane, number++);
-  for (auto& started : lanes) started.get();
+  std::vector<std::future<void>> ends(std::min<std::size_t>(lanes, lanes_.size()));
+  for (int number = 0; number < std::ssize(ends); ++number) {
+    ends[number] = lanes_[number]->start(Lane::Errand([&, number](Worker& worker) {
+      try {
+        while (!failed && turn(number, worker)) throw_if_interrupted();
+      } catch (const Interrupted&) {
+        return;
+      } catch (...) {
+        failed = true;
+        throw;
+      }
+    }));
+  }
+  for (const auto& end : ends) end.wait();
+  for (auto& end : ends) end.get();
 }
 
 void run_in_lanes(const LaneOptions& options, const std::function<bool(std::size_t, const Runner&)>& task) {
   std::atomic<std::size_t> next{0};
-  run_on_workers(options, {}, [&](int /*lane*/, Worker& worker) {
-    return task(next++, [&](const Scenario& scenario) {
-      throw_if_interrupted();
-      return worker.run(scenario,
-                        options.timeout_seconds.value_or(default_timeout_seconds(scenario.trial.work)));
-    });
-  });
+  std::optional<Crew> own;
+  (options.crew ? *options.crew : own.emplace(options))
+      .run(lane_count(options), [&](int /*lane*/, Worker& worker) {
+        return task(next++, [&](const Scenario& scenario) {
+          throw_if_interrupted();
+          return worker.run(scenario,
+                            options.timeout_seconds.value_or(default_timeout_seconds(scenario.trial.work)));
+        });
+      });
 }
 
 }  // namespace pixparity

@@ -9,6 +9,8 @@
 
 namespace pixparity {
 
+class Crew;
+
 struct LaneOptions {
   /// Must call serve_as_worker() when given worker_argument.
   std::filesystem::path worker_program = "/proc/self/exe";
@@ -16,14 +18,31 @@ struct LaneOptions {
   int jobs = 0;
   /// For each case. The default is a minute, and more for large cases.
   std::optional<double> timeout_seconds;
+  /// If given, its workers are used in place of new ones.
+  Crew* crew = nullptr;
 };
 
 int lane_count(const LaneOptions& options);
 
-/// Calls `turn` again and again on each lane, with its number and worker, until it gives false there or
-/// Ctrl-C is pressed. `variables` are for the workers. Passes on what a turn throws.
-void run_on_workers(const LaneOptions& options, const std::vector<std::string>& variables,
-                    const std::function<bool(int, Worker&)>& turn);
+/// Lanes that last from one run to the next: a worker takes a second to open a GPU.
+class Crew {
+ public:
+  using Turn = std::function<bool(int lane, Worker&)>;
+
+  /// `variables` are for the workers.
+  explicit Crew(const LaneOptions& options, const std::vector<std::string>& variables = {});
+  ~Crew();
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+
+  /// Calls `turn` again and again on each of the first `lanes` lanes, until it gives false there or Ctrl-C is
+  /// pressed. Passes on what a turn throws.
+  void run(int lanes, const Turn& turn);
+
+ private:
+  class Lane;
+  std::vector<std::unique_ptr<Lane>> lanes_;
+};
 
 /// Calls `task` with 0, 1, 2, ... until it gives false or Ctrl-C is pressed. Passes on what a task throws.
 void run_in_lanes(const LaneOptions& options, const std::function<bool(std::size_t, const Runner&)>& task);
