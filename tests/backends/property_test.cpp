@@ -103,6 +103,26 @@ TEST_P(OnDevice, DepacksBuiltInFormats) {
   }
 }
 
+// A CPU takes rows of 12 KiB or more in stretches. Some of these are whole stretches, with no rest.
+TEST_P(OnDevice, DepacksLongRows) {
+  const Catalog catalog;
+  Random random(8);
+  for (int round = 0; round < by_build_cost(40, 8, 1); ++round) {
+    const Format format = round % 2 == 0
+                              ? catalog.find(random.pick(std::array{"v210", "y210", "rgb24", "bgra", "p010"}))
+                              : random_format(random);
+    const StoredPlane& plane = format.planes[0];
+    const int groups =
+        round_up(divide_up(random.between(13'000, 20'000), plane.bytes), random.one_in(2) ? 512 : 1);
+    const PackedFrame frame{format,
+                            {groups * plane.pixels - random.between(0, 1), 3},
+                            {random.one_in(3) ? Stride::Kind::none : Stride{}.kind}};
+    const Work work{{Operation::depack}, {}, frame};
+    ASSERT_TRUE(agrees(work, generate_input(work, Content::noise, random.bits()), random_placement(random)))
+        << "round " << round;
+  }
+}
+
 TEST_P(OnDevice, FindsMedians) {
   Random random(3);
   for (int radius = 1; radius <= by_build_cost(max_network_radius, max_network_radius, 3); ++radius) {
