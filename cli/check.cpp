@@ -20,6 +20,8 @@ namespace {
 
 Exit emit(const Arguments& arguments, const Selection& selection) {
   if (arguments.input) throw InputError("--emit makes inputs, so it takes no INPUT");
+  if (arguments.save || arguments.baseline || !arguments.devices.empty())
+    fmt::print(stderr, "note: --emit judges nothing, so --device, --save and --baseline have no effect\n");
   Reporter reporter(arguments);
   const auto files = emit_inputs(*arguments.emit, selection, arguments.format_files);
   reporter.publish(printable(fmt::format("wrote {} files; {} says what to do with them\n", files.size(),

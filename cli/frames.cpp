@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backends/frame_stream.h"
+#include "cli/paths.h"
 #include "common/io/file.h"
 #include "common/reference/reference.h"
 #include "common/text.h"
@@ -20,7 +21,8 @@ using PlaneBytes = std::vector<std::span<std::uint8_t>>;
 class FrameWriter {
  public:
   FrameWriter(const Arguments& arguments, const Plan& plan, std::optional<std::size_t> total)
-      : planes_(output_shapes(plan)),
+      : arguments_(arguments),
+        planes_(output_shapes(plan)),
         outputs_(outputs_of(arguments, planes_, plan)),
         raw_files_(outputs_.size()),
         total_(total) {
@@ -62,10 +64,12 @@ class FrameWriter {
  private:
   void write_numbered(ImageOutput output) {
     output.path.replace_extension(fmt::format(".{:06}{}", written_.count, output.path.extension().string()));
+    require_derived_apart(arguments_, check_outputs({&output, 1}));
     const std::vector<std::filesystem::path> paths = write_images({&output, 1});
     if (written_.count == 0) written_.files.insert(written_.files.end(), paths.begin(), paths.end());
   }
 
+  const Arguments& arguments_;
   std::vector<Plane> planes_;
   std::vector<ImageOutput> outputs_;
   std::vector<std::optional<OutputFile>> raw_files_;

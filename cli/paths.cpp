@@ -58,4 +58,9 @@ void require_separate_files(const Arguments& arguments, const std::vector<std::s
   require_apart(given_paths({arguments.input}, {}), may_be_in_place ? others : outputs);
 }
 
+void require_derived_apart(const Arguments& arguments, Paths outputs) {
+  std::erase(outputs, std::filesystem::path(arguments.output.value_or("")));
+  require_apart(given_paths({arguments.input}, {arguments.format_files}), outputs);
+}
+
 }  // namespace pixparity::cli

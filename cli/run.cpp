@@ -3,6 +3,7 @@
 #include "backends/execute.h"
 #include "backends/registry.h"
 #include "cli/frames.h"
+#include "cli/paths.h"
 #include "cli/reporter.h"
 #include "common/error.h"
 #include "common/reference/reference.h"
@@ -16,6 +17,7 @@ namespace {
 void require_writable(const Arguments& arguments, const Plan& plan) {
   const std::vector<Plane> planes = output_shapes(plan);
   std::vector<std::filesystem::path> paths = check_outputs(outputs_of(arguments, planes, plan));
+  require_derived_apart(arguments, paths);
   if (arguments.json) paths.emplace_back(*arguments.json);
   check_distinct_outputs(paths);
 }

@@ -64,6 +64,17 @@ std::vector<Mistake> mistakes() {
 INSTANTIATE_TEST_SUITE_P(Each, BadInput, testing::ValuesIn(mistakes()),
                          [](const auto& mistake) { return mistake.param.name; });
 
+TEST_F(Cli, ADerivedOutputNameSparesTheInput) {
+  for (const auto& [input, more] : {std::pair("p.U.pgm", ""), {"p.000000.U.pgm", " --frames all"}}) {
+    put(input, "8 bytes.");
+    const Reply reply =
+        call(std::string("run depack ") + input + " --format yuyv --size 2x2 -o p.pgm" + more);
+    EXPECT_EQ(reply.status, 2);
+    EXPECT_THAT(reply.error, HasSubstr("is both read and written"));
+    EXPECT_EQ(contents(input), "8 bytes.");
+  }
+}
+
 TEST_F(Cli, AMistypedOptionSuggestsTheNearest) {
   for (const auto& [words, nearest] : {std::pair("check --radus=2", "'--radius'"),
                                        {"bench median --thread 1", "'--threads'"},
