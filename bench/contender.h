@@ -16,6 +16,9 @@ class Contender {
   virtual double time_runs(int runs) = 0;
   /// How what the runs left differs from the right answer.
   virtual std::optional<Diff> check() = 0;
+  /// Overwrites the outputs, so that check() finds nothing there but what later runs write. Only the
+  /// contenders that can run a user's kernel need it.
+  virtual void poison_outputs() {}
   /// For a peer, after check(): see Result::compared.
   [[nodiscard]] virtual std::string compared() const { return {}; }
   /// The fewest runs whose time means anything.

@@ -65,6 +65,15 @@ std::vector<double> take_samples(Contender& contender, Timing timing, const Budg
   return seconds;
 }
 
+// A kernel that changes its input, or keeps state, can be right only once. The first check sees what the
+// samples damaged. The second sees a kernel that no longer writes, whose first answer would still be there.
+std::optional<Diff> check_again(Contender& contender) {
+  if (std::optional<Diff> diff = contender.check()) return diff;
+  contender.poison_outputs();
+  contender.time_runs(1);
+  return contender.check();
+}
+
 }  // namespace
 
 double quantile(std::vector<double> values, double share) {
@@ -170,8 +179,10 @@ Measurement Measurer::measure_way(const Trial& trial, Timing timing, int way, in
                           .traffic_bytes = frame_of(size).traffic_bytes(),
                           .compared = contender->compared()};
   if (!measurement.diff) measurement.seconds = take_samples(*contender, timing, budget, rounds);
-  // A kernel that changes its input, or keeps state, can be right only once.
-  if (!measurement.diff && trial.target.kernel) measurement.diff = contender->check();
+  if (!measurement.diff && trial.target.kernel) {
+    measurement.diff = check_again(*contender);
+    if (measurement.diff) measurement.reason = "it was right at first, and wrong when it ran again:";
+  }
   if (measurement.diff) {
     measurement.verdict = Verdict::mismatch;
     measurement.seconds.clear();

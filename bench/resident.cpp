@@ -44,6 +44,11 @@ class Resident final : public Contender {
     return inspection.diff();
   }
 
+  void poison_outputs() override {
+    for (int slot = 1; slot < std::ssize(buffers_); ++slot)
+      workbench_.load(*buffers_[slot], {1, {.before = entrant_.slot_bytes(slot), .fill = frame_.fill}});
+  }
+
   [[nodiscard]] std::string compared() const override {
     if (negated_.empty()) return entrant_.compared;
     return fmt::format("{}, with the sign of {} reversed", entrant_.compared, fmt::join(negated_, " and "));

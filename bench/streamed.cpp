@@ -39,9 +39,19 @@ class Streamed final : public Contender {
   }
 
   std::optional<Diff> check() override { return diff_; }
+
+  // The stream is empty between runs, so no copy is using them.
+  void poison_outputs() override {
+    for (const auto& [slot, buffer] : written_) poison(slot, *buffer);
+  }
+
   [[nodiscard]] int least_runs() const override { return FrameStream::depth; }
 
  private:
+  void poison(int slot, Buffer& buffer) {
+    workbench_.load(buffer, {1, {.before = entrant_.slot_bytes(slot), .fill = frame_.fill}});
+  }
+
   StreamRoute route() {
     StreamRoute route;
     for (int slot = 0; slot < std::ssize(entrant_.schedule.slots); ++slot) {
@@ -52,7 +62,8 @@ class Streamed final : public Contender {
       outputs_.push_back(std::move(contents));
     }
     route.prepare = [this](int slot, Buffer& buffer) {
-      workbench_.load(buffer, {1, {.before = entrant_.slot_bytes(slot), .fill = frame_.fill}});
+      poison(slot, buffer);
+      if (slot != 0) written_.emplace_back(slot, &buffer);
     };
     route.enqueue = [this](std::span<Buffer* const> buffers) { entrant_.enqueue(buffers); };
     return route;
@@ -73,6 +84,8 @@ class Streamed final : public Contender {
   const Frame& frame_;
   Entrant entrant_;
   std::vector<Contents> outputs_;
+  /// The stream's buffers but for its inputs, each with its slot.
+  std::vector<std::pair<int, Buffer*>> written_;
   FrameStream stream_;
   std::optional<Diff> diff_;
 };

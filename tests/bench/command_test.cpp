@@ -106,6 +106,12 @@ TEST_F(Bench, AStrayWriteOrASecondRunThatDiffersGetsNoTiming) {
       "mismatch");
 }
 
+TEST_F(Bench, AKernelThatWritesOnlyOnceGetsNoTiming) {
+  const json row = expect_untimed(
+      with_kernel(std::string("static int runs = 0; if (runs++) return;") + copy_all), "mismatch");
+  EXPECT_THAT(row.value("reason", ""), HasSubstr("when it ran again"));
+}
+
 TEST_F(Bench, ACrashOrAHangCostsOneRow) {
   expect_untimed(with_kernel("__builtin_trap();"), "fault");
   expect_untimed(with_kernel("for (volatile int i = 0; i == 0;) {}", "--timeout 2"), "timeout");

@@ -1,6 +1,7 @@
 // The default table, for devices that this machine need not have.
 #include <set>
 
+#include "backends/registry.h"
 #include "bench/measurer.h"
 #include "bench/table.h"
 #include "tests/common/helpers.h"
@@ -72,6 +73,25 @@ TEST(BenchRows, OpenClIsComparedWithCudaOnlyOnTheSameModel) {
   };
   EXPECT_THAT(ratios_beside("H100"), ElementsAre(testing::Pair("cuda", 0.5)));
   EXPECT_THAT(ratios_beside("H100 NVL"), testing::IsEmpty());
+}
+
+TEST(BenchRows, PoisonShowsAStreamThatStoppedWriting) {
+  Workbench workbench(open_device("openmp:scalar"));
+  const Pattern pattern = blank_pattern({.chain = {Operation::median}, .image = {64, 8}});
+  const Frame frame(pattern, pattern.work.size());
+  bool writes = true;
+  Entrant entrant = copy_entrant(workbench.device(), frame);
+  auto& enqueue = entrant.schedule.actions[0].enqueue;
+  enqueue = [&writes, copy = enqueue](Buffer* texture, const View& from, std::span<const View> to) {
+    if (writes) copy(texture, from, to);
+  };
+  const std::unique_ptr<Contender> stream = make_streamed(workbench, frame, std::move(entrant));
+  for (const bool still_writes : {true, false}) {
+    writes = still_writes;
+    stream->poison_outputs();
+    stream->time_runs(1);
+    EXPECT_EQ(stream->check().has_value(), !still_writes);
+  }
 }
 
 TEST(BenchRows, QuantilesInterpolate) {
