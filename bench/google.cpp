@@ -9,6 +9,7 @@
 #include <regex.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "bench/table.h"
 #include "common/io/file.h"
@@ -19,7 +20,36 @@ namespace pixparity::bench {
 namespace {
 
 bool only_lists = false;
+bool prints_csv = false;
+bool saves_csv = false;
 std::filesystem::path report_path;
+
+// Google's CSV takes its columns from the first rows that it gets, and aborts at a later row that has another
+// counter. Given all rows at once, it leaves a cell empty where a row has no such figure.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+class WholeCsvReporter final : public benchmark::CSVReporter {
+ public:
+  void ReportRuns(const std::vector<Run>& rows) override {
+    rows_.insert(rows_.end(), rows.begin(), rows.end());
+  }
+  void Finalize() override { CSVReporter::ReportRuns(rows_); }
+
+ private:
+  std::vector<Run> rows_;
+};
+#pragma GCC diagnostic pop
+
+// As Google Benchmark reads it: from the last such flag, or else from the environment.
+std::string google_setting(std::span<const std::string> flags, std::string_view prefix,
+                           const char* variable) {
+  const char* preset = std::getenv(variable);
+  std::string value = preset ? preset : "";
+  for (const std::string& flag : flags) {
+    if (flag.starts_with(prefix)) value = flag.substr(prefix.size());
+  }
+  return value;
+}
 
 std::filesystem::path draft_path() {
   static const TemporaryFolder folder;
@@ -70,6 +100,9 @@ void report(benchmark::State& state, const Run& run, const Result& result) {
 }  // namespace
 
 void start_google_benchmark(std::vector<std::string> flags) {
+  prints_csv = google_setting(flags, "--benchmark_format=", "BENCHMARK_FORMAT") == "csv";
+  saves_csv = google_setting(flags, "--benchmark_out_format=", "BENCHMARK_OUT_FORMAT") == "csv" &&
+              !google_setting(flags, "--benchmark_out=", "BENCHMARK_OUT").empty();
   for (std::string& flag : flags) {
     const std::string value = flag.substr(flag.find('=') + 1);
     if (flag.starts_with("--benchmark_list_tests")) {
@@ -111,7 +144,9 @@ bool run_google_benchmark(Session& session, const Run& run, std::vector<Row> row
         ->UseManualTime()
         ->Unit(benchmark::kMicrosecond);
   }
-  benchmark::RunSpecifiedBenchmarks();
+  WholeCsvReporter printed;
+  WholeCsvReporter saved;
+  benchmark::RunSpecifiedBenchmarks(prints_csv ? &printed : nullptr, saves_csv ? &saved : nullptr);
   benchmark::ClearRegisteredBenchmarks();
   if (!report_path.empty() && std::filesystem::exists(draft_path()))
     write_text_file(report_path, read_text_file(draft_path(), max_frame_bytes));

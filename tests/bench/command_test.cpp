@@ -179,6 +179,23 @@ TEST_F(Bench, GoogleBenchmarksFilterAndJsonWork) {
   EXPECT_EQ(call("bench --device openmp --benchmark_filter=nothing").status, 3);
   EXPECT_EQ(call("bench --benchmark_frob=1").status, 2);
 }
+
+constexpr const char* small_sobel =
+    "bench sobel --type u8 --channels 1 --mode l1 --size 64x64 --variant tuned";
+
+TEST_F(Bench, CsvHasAnEmptyCellWhereARowLacksAFigure) {
+  const std::string words = std::string(small_sobel) + quickly;
+  output_of(words + " --benchmark_out=out.csv --benchmark_out_format=csv");
+  for (const std::string& text :
+       {contents("out.csv"), output_of(words + " --benchmark_format=csv --benchmark_out=out.json")}) {
+    const std::vector<std::string> lines = split(text.substr(text.find("name,")), '\n');
+    const std::vector<std::string> header = split(lines.at(0), ',');
+    const auto of_copy = std::ranges::find(header, "\"of_copy\"") - header.begin();
+    EXPECT_EQ(split(lines.at(1), ',').at(of_copy), "");
+    EXPECT_GT(std::stod(split(lines.at(2), ',').at(of_copy)), 0);
+  }
+  EXPECT_FALSE(json::parse(contents("out.json"))["benchmarks"][0].contains("of_copy"));
+}
 #endif
 
 }  // namespace
