@@ -39,8 +39,9 @@ void require_separate_files(const Arguments& arguments, const std::vector<std::s
   // --residual is written beside -o, and read beside --actual.
   const Text written_residual = arguments.output ? arguments.residual : Text();
   const Text read_residual = arguments.actual ? arguments.residual : Text();
-  const Paths others =
-      given_paths({arguments.json, reports.html, reports.junit, written_residual}, {reports.outputs});
+  const Paths others = given_paths(
+      {arguments.json, reports.html, reports.junit, written_residual, arguments.bench.google_output},
+      {reports.outputs});
   Paths outputs = others;
   if (arguments.output) outputs.emplace_back(*arguments.output);
   check_distinct_outputs(outputs);

@@ -11,6 +11,8 @@ struct BenchArguments {
   std::optional<std::string> content;
   /// The words that begin with --benchmark_.
   std::vector<std::string> google_flags;
+  /// The file that Google Benchmark is to write.
+  std::optional<std::string> google_output;
 };
 
 }  // namespace pixparity::cli

@@ -1,6 +1,21 @@
+#include <cstdlib>
+
 #include "cli/grammar/grammar.h"
 
 namespace pixparity::cli {
+namespace {
+
+void keep_google_flags(BenchArguments& bench, std::vector<std::string> words) {
+  if (words.empty()) return;
+  if (const char* preset = std::getenv("BENCHMARK_OUT")) bench.google_output = preset;
+  for (const std::string& word : words) {
+    if (!word.starts_with("--benchmark_")) throw CLI::ExtrasError({word});
+    if (word.starts_with("--benchmark_out=")) bench.google_output = word.substr(word.find('=') + 1);
+  }
+  bench.google_flags = std::move(words);
+}
+
+}  // namespace
 
 void add_bench_command(const AddCommand& add, Arguments& arguments) {
   CLI::App& command = add("bench", bench_command, "Time verified kernels beside a copy and other libraries");
@@ -31,12 +46,7 @@ void add_bench_command(const AddCommand& add, Arguments& arguments) {
       arguments);
   add_running(command, arguments);
   add_report_files(command, arguments);
-  command.allow_extras()->parse_complete_callback([&] {
-    bench.google_flags = command.remaining();
-    for (const std::string& word : bench.google_flags) {
-      if (!word.starts_with("--benchmark_")) throw CLI::ExtrasError({word});
-    }
-  });
+  command.allow_extras()->parse_complete_callback([&] { keep_google_flags(bench, command.remaining()); });
   command.footer(
       "Any flag of Google Benchmark, such as --benchmark_filter=REGEX, runs the rows through it.\n\n"
       "Examples:\n  pixparity bench --device cuda --json speeds.json\n"

@@ -196,6 +196,19 @@ TEST_F(Bench, CsvHasAnEmptyCellWhereARowLacksAFigure) {
   }
   EXPECT_FALSE(json::parse(contents("out.json"))["benchmarks"][0].contains("of_copy"));
 }
+
+TEST_F(Bench, GoogleBenchmarksFileReplacesNoInputAndNoOtherReport) {
+  const std::string frame = contents("frame.raw");
+  const std::string words = fmt::format("bench depack{} --variant tuned{}", packed_example, quickly);
+  for (const auto& [more, message] : {std::pair(" --benchmark_out=x.json --json x.json", "are the same file"),
+                                      {" --benchmark_out=frame.raw", "both read and written"}}) {
+    const Reply reply = call(words + more);
+    EXPECT_EQ(reply.status, 2) << more;
+    EXPECT_THAT(reply.error, HasSubstr(message));
+  }
+  EXPECT_TRUE(contents("frame.raw") == frame);
+  EXPECT_THAT(listing(), ElementsAre("frame.raw"));
+}
 #endif
 
 }  // namespace
