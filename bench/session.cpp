@@ -152,15 +152,40 @@ void Session::note_kernel(const Result& result, const Measurement& build) {
   if (!note.compiler.empty() && std::ranges::count(run_.kernels, note) == 0) run_.kernels.push_back(note);
 }
 
+Measurement Session::take_measurement(const Row& row) {
+  return measurer_.measure(row, patterns_.at(row.subject->example.name), options_.rounds,
+                           options_.timeout_seconds.value_or(120.0 * options_.rounds));
+}
+
+// A thread that has no core holds up each run for a slice of the scheduler's, so evenly that the spread stays
+// small. With a core each, threads copy no slower than one does, but for the time that it takes to start
+// them.
+void Session::note_waiting_threads(const Row& row, const Result& copy) {
+  constexpr double most_slowdown = 2;
+  constexpr double most_start_seconds = 200e-6;
+  const double seconds = copy.speed->seconds;
+  if (seconds <= most_start_seconds || waited_.contains({copy.device, copy.threads})) return;
+  Row alone = row;
+  alone.trial.placement.threads = 1;
+  const Result* known = find_rival(run_.results, blank_result(alone), copy_variant, copy.device);
+  const std::vector<double> samples =
+      known ? std::vector{known->speed->seconds} : take_measurement(alone).seconds;
+  if (samples.empty()) return;
+  const double alone_seconds = quantile(samples, 0.5);
+  if (seconds <= most_slowdown * alone_seconds + most_start_seconds) return;
+  waited_.emplace(copy.device, copy.threads);
+  run_.notes.push_back(fmt::format(
+      "On {0}, the copy for {1} took {2:.0f} us on {3} threads and {4:.0f} us on one: the machine is busy, "
+      "or has "
+      "too few cores. Any row on {3} threads may have timed the wait for a core, whatever its spread.",
+      copy.device, copy.case_name, 1e6 * seconds, copy.threads, 1e6 * alone_seconds));
+}
+
 const Result& Session::measure(const Row& row) {
   throw_if_interrupted();
   Result result = blank_result(row);
   const Measurement& build = builds_[build_key(row.trial)];
-  const Measurement measurement =
-      build.verdict == Verdict::build_error
-          ? build
-          : measurer_.measure(row, patterns_.at(result.case_name), options_.rounds,
-                              options_.timeout_seconds.value_or(120.0 * options_.rounds));
+  const Measurement measurement = build.verdict == Verdict::build_error ? build : take_measurement(row);
   result.verdict = measurement.verdict;
   result.reason = measurement.reason;
   result.diff = measurement.diff;
@@ -169,6 +194,7 @@ const Result& Session::measure(const Row& row) {
     result.speed = speed_of(row, result, measurement);
     if (options_.times_builds && !build.seconds.empty() && !find_peer(result.variant))
       result.speed->compile_seconds = build.seconds[0];
+    if (result.variant == copy_variant && result.threads > 1) note_waiting_threads(row, result);
   }
   if (is_users(row.trial.target)) note_kernel(result, build);
   return run_.results.emplace_back(std::move(result));

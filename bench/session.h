@@ -1,6 +1,8 @@
 // One run of the benchmark: everything that can be done in parallel first, then one row at a time.
 #pragma once
 
+#include <set>
+
 #include "bench/worker.h"
 
 namespace pixparity::bench {
@@ -38,6 +40,8 @@ class Session {
   void run_tasks(std::vector<Task> tasks);
   void drop_missing_peers(std::vector<Row>& rows);
   void note_kernel(const Result& result, const Measurement& build);
+  void note_waiting_threads(const Row& row, const Result& copy);
+  Measurement take_measurement(const Row& row);
   [[nodiscard]] Speed speed_of(const Row& row, const Result& result, const Measurement& measurement) const;
 
   Run& run_;
@@ -48,6 +52,8 @@ class Session {
   std::map<std::string, Pattern> patterns_;
   /// By build_key().
   std::map<std::string, Measurement> builds_;
+  /// The devices and thread counts that have a note on waiting.
+  std::set<std::pair<std::string, int>> waited_;
   RemoteMeasurer measurer_;
 };
 

@@ -3,6 +3,8 @@
 
 #ifdef PIXPARITY_HAS_BENCH
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "bench/google.h"
@@ -12,6 +14,7 @@
 #include "cli/bench/choices.h"
 #include "cli/judging.h"
 #include "cli/kernels.h"
+#include "common/text.h"
 #include "report/progress.h"
 #include "report/terminal.h"
 #include "verify/interrupt.h"
@@ -134,6 +137,9 @@ Exit bench_command(const Arguments& arguments) {
   }
   if (!interrupted()) explain_failures(judging, rows);
   if (!interrupted()) note_idle(judging, choices);
+  if (uses_google) {
+    for (const std::string& note : run.notes) fmt::print(stderr, "note: {}\n", printable(note));
+  }
   return judging.conclude(
       [&](const Run& whole) { return uses_google ? "" : bench::timings_text(whole) + run_text(whole); });
 }

@@ -128,6 +128,22 @@ TEST_F(Bench, ASlowRowNamesItsSmallerFrame) {
   EXPECT_NEAR(row["gpx_per_s"].get<double>() * row["seconds"].get<double>() * 1e9 / pixels, 1, 1e-3);
 }
 
+TEST_F(Bench, ThreadsThatWaitForACoreGetOneNote) {
+  const auto notes_with = [](const std::string& threads) {
+    const json tree = json_of(
+        "bench median --type u8 --channels 1 --radius 1..2 --size 512x512 --variant copy --device "
+        "openmp:scalar "
+        "--timing warm --threads " +
+        threads);
+    return std::ranges::count_if(tree["notes"], [](const json& note) {
+      return note.get<std::string>().find("the machine is busy") != std::string::npos;
+    });
+  };
+  EXPECT_EQ(notes_with("1"), 0);
+  EXPECT_EQ(notes_with("1024"), 1);
+  EXPECT_EQ(notes_with("1,1024"), 1);
+}
+
 TEST_F(Bench, TimesAUsersFrameAndPrintsATable) {
   const std::string text =
       output_of(fmt::format("bench depack,median{} --variant tuned{}", packed_example, quickly));
