@@ -11,6 +11,7 @@
 #include "common/random.h"
 #include "common/reference/reference.h"
 #include "verify/content.h"
+#include "verify/interrupt.h"
 
 namespace pixparity::bench {
 namespace {
@@ -130,7 +131,7 @@ Pattern make_pattern(const Work& work, Scene scene, std::uint64_t seed) {
   } else {
     fill_image_pattern(pattern, scene, seed);
   }
-  pattern.expected = reference::compute(pattern.work, pattern.input);
+  pattern.expected = reference::compute(pattern.work, pattern.input, throw_if_interrupted);
   return pattern;
 }
 

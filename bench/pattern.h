@@ -18,7 +18,7 @@ struct Pattern {
   std::vector<Plane> expected;
 };
 
-/// For the frame of `work`. A packed frame is always noise.
+/// For the frame of `work`. A packed frame is always noise. Throws Interrupted.
 Pattern make_pattern(const Work& work, Scene scene, std::uint64_t seed);
 
 /// All zeros, for a run whose output nobody looks at.

@@ -20,7 +20,10 @@ namespace {
 Pattern pattern_of(const Subject& subject) {
   const Case& example = subject.example;
   if (!example.given_input) return make_pattern(example.work, subject.scene, example.seed);
-  return {example.work, {}, *example.given_input, reference::compute(example.work, *example.given_input)};
+  return {example.work,
+          {},
+          *example.given_input,
+          reference::compute(example.work, *example.given_input, throw_if_interrupted)};
 }
 
 double reference_cost(const Subject& subject) {

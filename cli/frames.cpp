@@ -88,7 +88,7 @@ void through_device(FrameReader& reader, FrameStream& stream, FrameWriter& write
 
 void through_reference(FrameReader& reader, const Work& work, FrameWriter& writer) {
   for (Bytes input(work.input_bytes()); reader.read(input);) {
-    std::vector<Plane> planes = reference::compute(work, input);
+    std::vector<Plane> planes = reference::compute(work, input, throw_if_interrupted);
     PlaneBytes bytes;
     for (Plane& plane : planes) bytes.emplace_back(plane.bytes);
     writer.write(bytes);

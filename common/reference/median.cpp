@@ -15,11 +15,12 @@ std::int64_t float_of_ordinal(std::int64_t ordinal) {
 
 }  // namespace
 
-Plane rank_filter(const Plane& input, int radius, Border border, int rank) {
+Plane rank_filter(const Plane& input, int radius, Border border, int rank, const Checkpoint& checkpoint) {
   const bool is_float = input.shape.type == SampleType::f32;
   Plane output = Plane::blank(input.name, input.shape);
   std::vector<std::int64_t> window;
   for (int y = 0; y < input.shape.height; ++y) {
+    if (checkpoint) checkpoint();
     for (int x = 0; x < input.shape.width; ++x) {
       for (int channel = 0; channel < input.shape.channels; ++channel) {
         window.clear();
@@ -37,9 +38,9 @@ Plane rank_filter(const Plane& input, int radius, Border border, int rank) {
   return output;
 }
 
-Plane median(const Plane& input, int radius, Border border) {
+Plane median(const Plane& input, int radius, Border border, const Checkpoint& checkpoint) {
   const int side = 2 * radius + 1;
-  return rank_filter(input, radius, border, side * side / 2);
+  return rank_filter(input, radius, border, side * side / 2, checkpoint);
 }
 
 Plane residual(const Plane& input, const Plane& median) {

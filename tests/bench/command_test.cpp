@@ -118,6 +118,19 @@ TEST_F(Bench, ACrashOrAHangCostsOneRow) {
   expect_untimed(with_kernel("no such thing"), "build-error");
 }
 
+TEST_F(Bench, AnInterruptEndsASlowReference) {
+  // `timeout` kills what has not ended 5 s after the signal.
+  std::vector<std::string> command =
+      split(fmt::format("bench median --type u16 --channels 4 --radius 50 --content photo --variant tuned{}",
+                        quickly),
+            ' ');
+  command.insert(command.begin(),
+                 {"timeout", "--foreground", "--preserve-status", "-sINT", "-k5", "2", PIXPARITY_PROGRAM});
+  const ProgramResult result = run_program(command);
+  EXPECT_EQ(result.status, 130);
+  EXPECT_THAT(result.output, HasSubstr("The run was interrupted"));
+}
+
 TEST_F(Bench, ASlowRowNamesItsSmallerFrame) {
   const json tree = json_of(fmt::format(
       "bench median --type u8 --channels 1 --radius 3 --size 8000x8000 --variant plain{}", quickly));
