@@ -52,7 +52,7 @@ Exit run_command(const Arguments& arguments) {
   std::optional<FrameReader> reader;
   if (arguments.frames)
     reader.emplace(*arguments.input, *input.work.packed, parse_offset(arguments),
-                   parse_frame_count(*arguments.frames));
+                   parse_frame_count(*arguments.frames), throw_if_interrupted);
   const Plan plan = make_plan(input.work);
   require_writable(arguments, plan);
   Reporter reporter(arguments);

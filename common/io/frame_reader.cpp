@@ -5,8 +5,9 @@
 namespace pixparity {
 
 FrameReader::FrameReader(const std::filesystem::path& path, const PackedFrame& frame,
-                         std::size_t offset_bytes, std::optional<std::size_t> count)
-    : file_(path), layout_(lay_out(frame)), wanted_(count), count_(count) {
+                         std::size_t offset_bytes, std::optional<std::size_t> count,
+                         std::function<void()> on_wait)
+    : file_(path, std::move(on_wait)), layout_(lay_out(frame)), wanted_(count), count_(count) {
   file_.skip(offset_bytes);
   const std::optional<std::size_t> bytes = file_.remaining_bytes();
   if (!bytes) return;

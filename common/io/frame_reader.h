@@ -9,9 +9,9 @@ namespace pixparity {
 /// Each frame has its last row's padding, which only the last may lack. Throws InputError.
 class FrameReader {
  public:
-  /// Reads `count` frames after `offset_bytes`, or with no count every whole one.
+  /// Reads `count` frames after `offset_bytes`, or with no count every whole one. `on_wait` is InputFile's.
   FrameReader(const std::filesystem::path& path, const PackedFrame& frame, std::size_t offset_bytes,
-              std::optional<std::size_t> count);
+              std::optional<std::size_t> count, std::function<void()> on_wait = {});
 
   /// `frame` has lay_out().size_bytes. Gives false at the end.
   bool read(std::span<std::uint8_t> frame);

@@ -1,6 +1,7 @@
 #include "common/io/input_file.h"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,7 +23,7 @@ void InputFile::Close::operator()(std::FILE* file) const {
   if (file != stdin) std::fclose(file);
 }
 
-InputFile::InputFile(const std::filesystem::path& path)
+InputFile::InputFile(const std::filesystem::path& path, std::function<void()> on_wait)
     : name_(path == "-" ? "standard input" : printable(path.string())),
       file_(path == "-" ? stdin : std::fopen(path.c_str(), "rbe")) {
   struct stat status {};
@@ -30,6 +31,7 @@ InputFile::InputFile(const std::filesystem::path& path)
     throw InputError(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
   }
   if (S_ISDIR(status.st_mode)) throw InputError(fmt::format("cannot read {}: it is a folder", name_));
+  if (!S_ISREG(status.st_mode)) on_wait_ = std::move(on_wait);
   // Files under /proc report no size, and standard input may begin part of the way through a file.
   if (S_ISREG(status.st_mode) && (status.st_size > 0 || peek() == EOF)) {
     size_bytes_ = status.st_size - std::clamp<off_t>(ftello(file_.get()), 0, status.st_size);
@@ -77,8 +79,29 @@ Bytes InputFile::look_ahead(std::size_t count) {
   return bytes;
 }
 
+// A signal cannot be relied on to end a blocked read: it may come just before it, or go to another thread.
+std::size_t InputFile::read_watchfully(std::span<std::uint8_t> into) {
+  constexpr int wait_ms = 50;
+  pollfd watched{fileno(file_.get()), POLLIN, 0};
+  std::size_t filled = 0;
+  while (filled < into.size()) {
+    on_wait_();
+    const int ready = poll(&watched, 1, wait_ms);
+    if (ready == 0) continue;
+    const ssize_t count = ready < 0 ? -1 : ::read(watched.fd, &into[filled], into.size() - filled);
+    if (count == 0) break;
+    if (count > 0) {
+      filled += count;
+    } else if (errno != EINTR && errno != EAGAIN) {
+      throw InputError(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
+    }
+  }
+  return filled;
+}
+
 std::size_t InputFile::read(std::span<std::uint8_t> into) {
-  const std::size_t count = std::fread(into.data(), 1, into.size(), file_.get());
+  const std::size_t count =
+      on_wait_ ? read_watchfully(into) : std::fread(into.data(), 1, into.size(), file_.get());
   check_stream();
   position_bytes_ += count;
   return count;
@@ -106,8 +129,11 @@ std::size_t InputFile::skip(std::size_t count) {
   }
   Bytes chunk(std::min(count, chunk_bytes));
   std::size_t skipped = 0;
-  while (skipped < count && peek() != EOF) {
-    skipped += read(std::span(chunk).first(std::min(chunk.size(), count - skipped)));
+  while (skipped < count) {
+    const std::size_t wanted = std::min(chunk.size(), count - skipped);
+    const std::size_t got = read(std::span(chunk).first(wanted));
+    skipped += got;
+    if (got < wanted) break;
   }
   return skipped;
 }

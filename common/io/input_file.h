@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,8 +18,9 @@ namespace pixparity {
 /// Every member throws InputError if reading fails.
 class InputFile {
  public:
-  /// "-" is standard input.
-  explicit InputFile(const std::filesystem::path& path);
+  /// "-" is standard input. `on_wait` is called many times a second while a pipe or device is awaited, and
+  /// may throw. With it, only read() and skip() may take bytes, since they then go round the stream's buffer.
+  explicit InputFile(const std::filesystem::path& path, std::function<void()> on_wait = {});
 
   /// As messages call it.
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -54,9 +56,11 @@ class InputFile {
   };
 
   void check_stream() const;
+  std::size_t read_watchfully(std::span<std::uint8_t> into);
 
   std::string name_;
   std::unique_ptr<std::FILE, Close> file_;
+  std::function<void()> on_wait_;
   std::optional<std::size_t> size_bytes_;
   std::size_t position_bytes_ = 0;
 };

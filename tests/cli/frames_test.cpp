@@ -1,7 +1,12 @@
 // `run --frames`.
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
 
 #include "common/random.h"
 #include "tests/cli/on_kind.h"
@@ -87,6 +92,35 @@ TEST_F(Frames, TooFewFramesFromAFileOrAPipeLeaveTheOutputAlone) {
   EXPECT_EQ(contents("out.raw"), "kept");
   EXPECT_THAT(listing(), ElementsAre("film.raw", "frame.raw", "out.raw"));
   EXPECT_EQ(call(words("--frames 0 -o out.raw")).status, 2);
+}
+
+TEST_F(Frames, APipeGivesWhatAFileGives) {
+  put("film.raw", "head" + film_of(500 * film_frame_bytes - 6));
+  output_of(words("--offset 4 --frames all -o file.raw"));
+  const ProgramResult piped = run_program(
+      {"sh", "-c",
+       fmt::format("cat film.raw | \"$0\" run depack -{} --device openmp --offset 4 --frames all -o pipe.raw",
+                   film_layout),
+       PIXPARITY_PROGRAM});
+  EXPECT_EQ(piped.status, 0) << piped.output;
+  EXPECT_TRUE(contents("pipe.raw") == contents("file.raw"));
+}
+
+TEST_F(Frames, ASignalEndsTheWaitForAnIdlePipe) {
+  ASSERT_EQ(mkfifo("film.raw", 0600), 0);
+  const Descriptor writer(open("film.raw", O_RDWR | O_CLOEXEC));
+  for (const int signal : {SIGINT, SIGTERM}) {
+    // `timeout` passes the signal on, and kills what ignores it.
+    std::vector<std::string> command = split(words("--frames all -o out.raw"), ' ');
+    command.insert(command.begin(), {"timeout", "--foreground", "-sKILL", "20", PIXPARITY_PROGRAM});
+    const pid_t child = spawn(command, {});
+    // The output's temporary file appears once signals are caught.
+    for (int tries = 0; tries < 1000 && listing().size() == 2; ++tries) usleep(10'000);
+    usleep(100'000);
+    kill(child, signal);
+    EXPECT_EQ(wait_for(child), 130);
+    EXPECT_THAT(listing(), ElementsAre("film.raw", "frame.raw"));
+  }
 }
 
 TEST_F(Frames, MemoryDoesNotGrowWithTheFilm) {
