@@ -47,7 +47,7 @@ class FrameWriter {
       if (!raw_files_[i]) write_numbered(outputs_[i]);
     }
     ++written_.count;
-    bar_.update(written_.count, total_.value_or(written_.count), "frames");
+    bar_.update(written_.count, total_, "frames");
   }
 
   StreamedFrames commit() {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 namespace pixparity {
@@ -14,7 +15,8 @@ class ProgressBar {
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  void update(std::size_t done, std::size_t total, std::string_view label);
+  /// With no total, only the count is shown.
+  void update(std::size_t done, std::optional<std::size_t> total, std::string_view label);
 
  private:
   int columns_ = 0;

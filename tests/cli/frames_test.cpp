@@ -123,6 +123,23 @@ TEST_F(Frames, ASignalEndsTheWaitForAnIdlePipe) {
   }
 }
 
+TEST_F(Frames, ProgressHasATotalOnlyWhereItIsKnown) {
+  put("film.raw", film_of(3 * film_frame_bytes));
+  for (const auto& [input, shown] : {std::pair("film.raw", "] 1/3 frames"), {"-", "\r1 frames"}}) {
+    const Descriptor terminal(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+    if (unlockpt(terminal.number()) != 0) GTEST_SKIP() << "there are no pseudo-terminals";
+    const ProgramResult result = run_program(
+        {"sh", "-c",
+         fmt::format("cat film.raw | \"$0\" run depack {}{} --device openmp --frames all -o out.raw 2>{}",
+                     input, film_layout, ptsname(terminal.number())),
+         PIXPARITY_PROGRAM});
+    ASSERT_EQ(result.status, 0) << result.output;
+    std::string text(256, '\0');
+    ASSERT_GT(read(terminal.number(), text.data(), text.size()), 0);
+    EXPECT_THAT(text, HasSubstr(shown));
+  }
+}
+
 TEST_F(Frames, MemoryDoesNotGrowWithTheFilm) {
   const auto peak_kib = [](const char* frames) {
     const pid_t child =
