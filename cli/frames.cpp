@@ -17,6 +17,10 @@ namespace {
 
 using PlaneBytes = std::vector<std::span<std::uint8_t>>;
 
+bool is_numbered(const ImageOutput& output) {
+  return lower_case(output.path.extension().string()) != ".raw" && !is_stream(output.path);
+}
+
 /// Raw frames follow each other in one file, which appears at the end. Other kinds get numbered files.
 class FrameWriter {
  public:
@@ -27,15 +31,19 @@ class FrameWriter {
         raw_files_(outputs_.size()),
         total_(total) {
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
-      const std::filesystem::path& path = outputs_[i].path;
-      if (lower_case(path.extension().string()) != ".raw" && !is_stream(path)) continue;
-      raw_files_[i].emplace(path);
-      written_.files.push_back(path);
+      if (is_numbered(outputs_[i])) continue;
+      raw_files_[i].emplace(outputs_[i].path);
+      written_.files.push_back(outputs_[i].path);
     }
   }
 
   void write(const PlaneBytes& bytes) {
     throw_if_interrupted();
+    std::vector<ImageOutput> numbered;
+    if (std::ranges::any_of(raw_files_, [](const auto& file) { return !file; })) {
+      numbered = outputs_of_frame(outputs_, written_.count);
+      require_writable(arguments_, numbered);
+    }
     for (std::size_t i = 0, plane = 0; i < outputs_.size(); ++i) {
       for (const std::size_t end = plane + outputs_[i].planes.size(); plane < end; ++plane) {
         if (raw_files_[i]) {
@@ -44,7 +52,7 @@ class FrameWriter {
           planes_[plane].bytes.assign(bytes[plane].begin(), bytes[plane].end());
         }
       }
-      if (!raw_files_[i]) write_numbered(outputs_[i]);
+      if (!raw_files_[i]) write_numbered(numbered[i]);
     }
     ++written_.count;
     bar_.update(written_.count, total_, "frames");
@@ -62,9 +70,7 @@ class FrameWriter {
   }
 
  private:
-  void write_numbered(ImageOutput output) {
-    output.path.replace_extension(fmt::format(".{:06}{}", written_.count, output.path.extension().string()));
-    require_derived_apart(arguments_, check_outputs({&output, 1}));
+  void write_numbered(const ImageOutput& output) {
     const std::vector<std::filesystem::path> paths = write_images({&output, 1});
     if (written_.count == 0) written_.files.insert(written_.files.end(), paths.begin(), paths.end());
   }
@@ -102,6 +108,21 @@ std::vector<ImageOutput> outputs_of(const Arguments& arguments, std::span<const 
   std::vector<ImageOutput> outputs{{*arguments.output, planes.first(planes.size() - plan.residual_count)}};
   if (arguments.residual) outputs.push_back({*arguments.residual, planes.last(plan.residual_count)});
   return outputs;
+}
+
+std::vector<ImageOutput> outputs_of_frame(std::vector<ImageOutput> outputs, std::size_t number) {
+  for (ImageOutput& output : outputs) {
+    if (is_numbered(output))
+      output.path.replace_extension(fmt::format(".{:06}{}", number, output.path.extension().string()));
+  }
+  return outputs;
+}
+
+void require_writable(const Arguments& arguments, std::span<const ImageOutput> outputs) {
+  std::vector<std::filesystem::path> paths = check_outputs(outputs);
+  require_derived_apart(arguments, paths);
+  if (arguments.json) paths.emplace_back(*arguments.json);
+  check_distinct_outputs(paths);
 }
 
 std::vector<Plane> output_shapes(const Plan& plan) {

@@ -11,6 +11,13 @@ namespace pixparity::cli {
 std::vector<ImageOutput> outputs_of(const Arguments& arguments, std::span<const Plane> planes,
                                     const Plan& plan);
 
+/// The same with --frames, where all but raw files and streams get the frame's number.
+std::vector<ImageOutput> outputs_of_frame(std::vector<ImageOutput> outputs, std::size_t number);
+
+/// Throws InputError if a file of these cannot be written, or is an input, the --json file or another of
+/// them.
+void require_writable(const Arguments& arguments, std::span<const ImageOutput> outputs);
+
 /// The plan's outputs, with no bytes.
 std::vector<Plane> output_shapes(const Plan& plan);
 

@@ -3,7 +3,6 @@
 #include "backends/execute.h"
 #include "backends/registry.h"
 #include "cli/frames.h"
-#include "cli/paths.h"
 #include "cli/reporter.h"
 #include "common/error.h"
 #include "common/reference/reference.h"
@@ -13,14 +12,6 @@
 
 namespace pixparity::cli {
 namespace {
-
-void require_writable(const Arguments& arguments, const Plan& plan) {
-  const std::vector<Plane> planes = output_shapes(plan);
-  std::vector<std::filesystem::path> paths = check_outputs(outputs_of(arguments, planes, plan));
-  require_derived_apart(arguments, paths);
-  if (arguments.json) paths.emplace_back(*arguments.json);
-  check_distinct_outputs(paths);
-}
 
 std::string summary_of(const Computation& computation) {
   std::vector<std::string> planes;
@@ -54,14 +45,15 @@ Exit run_command(const Arguments& arguments) {
     reader.emplace(*arguments.input, *input.work.packed, parse_offset(arguments),
                    parse_frame_count(*arguments.frames), throw_if_interrupted);
   const Plan plan = make_plan(input.work);
-  require_writable(arguments, plan);
+  std::vector<Plane> planes = output_shapes(plan);
+  require_writable(arguments, reader ? outputs_of_frame(outputs_of(arguments, planes, plan), 0)
+                                     : outputs_of(arguments, planes, plan));
   Reporter reporter(arguments);
 
   const Inventory inventory = discover_required(arguments);
   const DeviceInfo device =
       (arguments.devices.empty() ? inventory.devices : select_devices(inventory, arguments.devices[0])).at(0);
   const std::unique_ptr<Device> opened = device.id == reference_id ? nullptr : open_device(device.id);
-  std::vector<Plane> planes = output_shapes(plan);
   Computation computation{
       .device = device, .operation = spell(input.work.chain), .variant = variants[0], .notes = input.notes};
   if (reader) {

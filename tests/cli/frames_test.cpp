@@ -69,6 +69,24 @@ TEST_F(Frames, ACountStopsEarlyAndImagesAreNumbered) {
   EXPECT_FALSE(std::filesystem::exists("out.000002.V.pgm"));
 }
 
+TEST_F(Frames, TheJsonReplacesNoNumberedFile) {
+  put("film.raw", film_of(2 * film_frame_bytes));
+  for (const std::string name : {"out.000000.Y.pgm", "out.000001.V.pgm"}) {
+    const Reply reply = call(words("--frames 2 -o out.pgm --json " + name));
+    EXPECT_EQ(reply.status, 2);
+    EXPECT_THAT(reply.error, HasSubstr("are the same file"));
+    EXPECT_FALSE(std::filesystem::exists(name));
+  }
+}
+
+TEST_F(Frames, ANameThatOnlyASingleFrameWouldGetIsFree) {
+  put("p.U.pgm", "8 bytes.");
+  output_of(
+      "run depack p.U.pgm --format yuyv --size 2x2 --device openmp --frames all -o p.pgm --json p.V.pgm");
+  EXPECT_EQ(contents("p.U.pgm"), "8 bytes.");
+  EXPECT_TRUE(std::filesystem::exists("p.000000.U.pgm"));
+}
+
 TEST_F(Frames, BytesThatMakeNoFrameAreNoted) {
   put("film.raw", film_of(2 * film_frame_bytes + 7));
   const Reply reply = call(words("--frames all -o out.raw"));
