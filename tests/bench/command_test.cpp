@@ -180,6 +180,13 @@ TEST_F(Bench, RefusesBadOptionsAndSaysWhenAPeerRanNowhere) {
   EXPECT_THAT(reply.out, HasSubstr("libyuv ran nowhere"));
 }
 
+TEST_F(Bench, HelpGivesItsOwnDefaults) {
+  const std::string help = output_of("bench --help");
+  for (const char* text : {"default: 120", "default: 1 to 7, 12, 25 and 50", "default: each"})
+    EXPECT_THAT(help, HasSubstr(text));
+  EXPECT_THAT(output_of("check --help"), HasSubstr("default: 60"));
+}
+
 TEST_F(Bench, LibyuvIsRightForEachOfItsFormats) {
   expect_peer_is_right("libyuv", "depack --device openmp:scalar", 11);
 }
