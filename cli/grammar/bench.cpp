@@ -1,15 +1,28 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "cli/grammar/grammar.h"
+#include "common/error.h"
 
 namespace pixparity::cli {
 namespace {
+
+constexpr std::array<std::string_view, 11> google_flags_with_values{
+    "--benchmark_color",       "--benchmark_context",    "--benchmark_filter",
+    "--benchmark_format",      "--benchmark_min_time",   "--benchmark_min_warmup_time",
+    "--benchmark_out",         "--benchmark_out_format", "--benchmark_perf_counters",
+    "--benchmark_repetitions", "--benchmark_time_unit"};
 
 void keep_google_flags(BenchArguments& bench, std::vector<std::string> words) {
   if (words.empty()) return;
   if (const char* preset = std::getenv("BENCHMARK_OUT")) bench.google_output = preset;
   for (const std::string& word : words) {
     if (!word.starts_with("--benchmark_")) throw CLI::ExtrasError({word});
+    if (std::ranges::count(google_flags_with_values, word) != 0)
+      throw InputError(fmt::format("{0} needs '=' before its value: {0}=VALUE", word));
     if (word.starts_with("--benchmark_out=")) bench.google_output = word.substr(word.find('=') + 1);
   }
   bench.google_flags = std::move(words);

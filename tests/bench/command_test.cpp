@@ -187,6 +187,14 @@ TEST_F(Bench, HelpGivesItsOwnDefaults) {
   EXPECT_THAT(output_of("check --help"), HasSubstr("default: 60"));
 }
 
+TEST_F(Bench, AGoogleFlagWithASpaceAsksForAnEqualsSign) {
+  for (const std::string words : {"bench", "bench median", "bench median frame.raw"}) {
+    const Reply reply = call(words + " --benchmark_filter tuned");
+    EXPECT_EQ(reply.status, 2) << words;
+    EXPECT_THAT(reply.error, HasSubstr("--benchmark_filter=VALUE")) << words;
+  }
+}
+
 TEST_F(Bench, LibyuvIsRightForEachOfItsFormats) {
   expect_peer_is_right("libyuv", "depack --device openmp:scalar", 11);
 }
