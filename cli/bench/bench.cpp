@@ -118,6 +118,9 @@ Exit bench_command(const Arguments& arguments) {
     apply_shard(batches, arguments);
   };
   const std::vector<bench::Row> rows = bench::plan_rows(choices, catalog, inventory.devices);
+  const auto is_packed = [](const bench::Row& row) { return row.trial.work.packed.has_value(); };
+  if (choices.scene == bench::Scene::photo && std::ranges::any_of(rows, is_packed))
+    run.notes.emplace_back("--content photo does not apply to packed frames, which were timed on noise.");
 
   catch_interrupts();
   try {

@@ -195,6 +195,12 @@ TEST_F(Bench, AGoogleFlagWithASpaceAsksForAnEqualsSign) {
   }
 }
 
+TEST_F(Bench, APackedFrameIsSaidToBeNoPhotograph) {
+  const std::string words = fmt::format(" --size 64x64 --content photo --variant copy{}", quickly);
+  EXPECT_THAT(output_of("bench depack --format yuyv" + words), HasSubstr("timed on noise"));
+  EXPECT_THAT(output_of("bench sobel --mode l1" + words), testing::Not(HasSubstr("timed on noise")));
+}
+
 TEST_F(Bench, LibyuvIsRightForEachOfItsFormats) {
   expect_peer_is_right("libyuv", "depack --device openmp:scalar", 11);
 }
