@@ -107,6 +107,27 @@ Table speed_table(const Run& run, const Sheet& sheet, std::span<const Sheet> she
   return table_by_case(cases, columns);
 }
 
+// A row for each case and user's kernel.
+Table kernels_table(const Run& run, const Sheet& sheet) {
+  Table table{{"Case", "Kernel", "Gpx/s", "spread", "GB/s", "of copy", "of tuned", "compile s"}, {}, 2};
+  for (const auto& [name, contenders] : sheet.cases) {
+    const Speed* ours = speed_of(sheet.row(name, headline_variant));
+    for (const auto& [variant, result] : contenders) {
+      const Speed* speed = speed_of(result);
+      if (!speed || std::ranges::count(run.kernels, result->variant, &KernelNote::variant) == 0) continue;
+      table.rows.push_back({{name, Tone::code},
+                            {variant},
+                            rate_cell(result),
+                            {percent(speed->spread)},
+                            {figure(speed->gb_per_s)},
+                            {speed->of_copy != 0 ? percent(speed->of_copy) : ""},
+                            {ours ? percent(speed->gpx_per_s / ours->gpx_per_s) : ""},
+                            {speed->compile_seconds != 0 ? figure(speed->compile_seconds) : ""}});
+    }
+  }
+  return table;
+}
+
 Table peers_table(const Run& run) {
   std::set<std::array<std::string, 3>> entries;
   for (const Result& result : run.results) {
@@ -193,6 +214,9 @@ void add_speeds(Document& page, const Run& run) {
     for (const auto& [name, contenders] : sheet.cases)
       by_operation[name.substr(0, name.find('/'))].push_back(name);
     for (const auto& [operation, cases] : by_operation) page.table(speed_table(run, sheet, sheets, cases));
+    Table kernels = kernels_table(run, sheet);
+    if (!kernels.rows.empty()) page.paragraph("Each figure here is of the kernel that its row names:");
+    page.table(std::move(kernels));
   }
   Table peers = peers_table(run);
   if (!peers.rows.empty()) page.subheading("Peers");

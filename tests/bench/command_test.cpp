@@ -170,6 +170,19 @@ TEST_F(Bench, ReportReadsASavedRun) {
   EXPECT_THAT(contents("table.csv"), HasSubstr("opencv-opencl"));
 }
 
+TEST_F(Bench, ReportGivesEveryFigureOfAUsersKernel) {
+  json tree = json::parse(with_kernel(copy_all).out);
+  for (json& row : tree["results"]) {
+    row["gpx_per_s"] = 8;
+    if (row["variant"] != "mine.cpp:mine") continue;
+    row.update(
+        {{"gpx_per_s", 2}, {"spread", 0.03}, {"gb_per_s", 7}, {"of_copy", 0.4}, {"compile_seconds", 0.5}});
+  }
+  put("run.json", tree.dump());
+  output_of("report run.json -o run.md");
+  EXPECT_THAT(contents("run.md"), HasSubstr("| mine.cpp:mine | 2.00 | 3.0% | 7.00 | 40% | 25% | 0.500 |"));
+}
+
 TEST_F(Bench, RefusesBadOptionsAndSaysWhenAPeerRanNowhere) {
   for (const char* words : {"--threads 0", "--timing hot", "--variant best", "--frob", "--content snow",
                             "sobel --type f32 --mode l2", "--device reference"})
