@@ -1,4 +1,5 @@
 // Counts what a thread asks of operator new, also from inside the library.
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -17,7 +18,9 @@ std::size_t pixparity::allocations_so_far() { return allocation_count; }
 void* operator new(std::size_t size_bytes, std::align_val_t align) {
   ++allocation_count;
   void* memory = nullptr;
-  if (posix_memalign(&memory, static_cast<std::size_t>(align), size_bytes) != 0) throw std::bad_alloc();
+  // A driver's LLVM asks for less than posix_memalign accepts.
+  const std::size_t align_bytes = std::max(static_cast<std::size_t>(align), sizeof(void*));
+  if (posix_memalign(&memory, align_bytes, size_bytes) != 0) throw std::bad_alloc();
   return memory;
 }
 void* operator new(std::size_t size_bytes) {

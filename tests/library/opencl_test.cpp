@@ -11,13 +11,24 @@ namespace {
 
 using testing::HasSubstr;
 
+cl_device_id first_device(cl_device_type type) {
+  cl_uint count = 0;
+  PIXPARITY_CL(clGetPlatformIDs, 0, nullptr, &count);
+  std::vector<cl_platform_id> platforms(count);
+  PIXPARITY_CL(clGetPlatformIDs, count, platforms.data(), nullptr);
+  for (cl_platform_id platform : platforms) {
+    cl_device_id device = nullptr;
+    if (opencl::api().clGetDeviceIDs(platform, type, 1, &device, nullptr) == CL_SUCCESS) return device;
+  }
+  return nullptr;
+}
+
 class LibraryOnQueue : public testing::Test {
  protected:
   void SetUp() override {
     if (const std::string absence = absence_of("opencl"); !absence.empty()) GTEST_SKIP() << absence;
-    cl_platform_id platform = nullptr;
-    PIXPARITY_CL(clGetPlatformIDs, 1, &platform, nullptr);
-    PIXPARITY_CL(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr);
+    device = first_device(CL_DEVICE_TYPE_GPU);
+    if (!device) device = first_device(CL_DEVICE_TYPE_ALL);
     context = PIXPARITY_CL_CREATE(clCreateContext, clReleaseContext, nullptr, 1, &device, nullptr, nullptr);
     queue = make_queue(0);
   }
