@@ -115,15 +115,25 @@ typedef struct {
   int bottom;
 } Strip;
 
-DEVICE u32 sweep_tile(Picture in, Plane out, LOCAL Scratch* scratch, Strip strip, int sweep) {
-  int offsets[THREAD_COLUMNS];
-  Column columns[THREAD_COLUMNS];
+// The offsets pass through shared memory. Otherwise about one build in ten by PoCL 5.0, depending on where
+// its heap lies, gives every thread the same value for one of them.
+DEVICE void find_offsets(Picture in, LOCAL Scratch* scratch, Strip strip, int* offsets) {
 #pragma unroll
   for (int i = 0; i < THREAD_COLUMNS; ++i) {
     const int x = border_position(strip.x + i - RADIUS, in.width, in.border);
-    offsets[i] = x < 0 ? -1 : x * in.channels + strip.channel;
-    columns[i] = words4(0, 0, 0, 0);
+    scratch->columns[i][strip.thread] = words4(x < 0 ? -1 : x * in.channels + strip.channel, 0, 0, 0);
   }
+  block_barrier();
+#pragma unroll
+  for (int i = 0; i < THREAD_COLUMNS; ++i) offsets[i] = (int)scratch->columns[i][strip.thread].x;
+}
+
+DEVICE u32 sweep_tile(Picture in, Plane out, LOCAL Scratch* scratch, Strip strip, int sweep) {
+  int offsets[THREAD_COLUMNS];
+  find_offsets(in, scratch, strip, offsets);
+  Column columns[THREAD_COLUMNS];
+#pragma unroll
+  for (int i = 0; i < THREAD_COLUMNS; ++i) columns[i] = words4(0, 0, 0, 0);
   for (int y = strip.top - RADIUS; y < strip.top + RADIUS; ++y)
     count_row(in, offsets, y, sweep, true, columns);
 
