@@ -53,7 +53,7 @@ TEST(Attribution, BlamesTheSourceWhereNothingIsRight) {
 
 TEST(Attribution, NamesFastMathAndTheSignOfChar) {
   EXPECT_THAT(ProbeTable().cuda("nvcc", "....x").pocl("..x").text(),
-              HasSubstr("the source, which fast math changes"));
+              HasSubstr("the source if it has floating point"));
   EXPECT_THAT(ProbeTable().gcc("xxx.").text(), HasSubstr("depends on the sign of char"));
 }
 

@@ -110,7 +110,7 @@ std::string_view trouble_in(std::span<const Probe> probes) {
 std::string culprit(std::span<const Compiler> failing, std::span<const Compiler> clean) {
   const auto all = [&](const auto& holds) { return std::ranges::all_of(failing, holds); };
   if (all([](const Compiler& one) { return all_hold(one.wrong, "fast") && !one.right.empty(); }))
-    return "the source, which fast math changes";
+    return "the source if it has floating point, which fast math changes, and otherwise the compiler";
   if (all([](const Compiler& one) {
         return one.wrong.contains("-O2 -fsigned-char") != one.wrong.contains("-O2 -funsigned-char");
       }))
