@@ -204,13 +204,13 @@ HWY_BEFORE_NAMESPACE();
 namespace pixparity::openmp::HWY_NAMESPACE {{
 namespace {{
 
-template <class T>
+template <class T, bool by_logic>
 struct Networks {{
 using Tag = hn::ScalableTag<T>;
 using Lanes = hn::Vec<Tag>;
 #define MIN hn::Min
 #define MAX hn::Max
-#define OTHER(count, a, b, least) other_of(a, b, least)
+#define OTHER(count, a, b, least) other_of<by_logic>(a, b, least)
 {members}#undef MIN
 #undef MAX
 #undef OTHER
@@ -221,7 +221,7 @@ using Lanes = hn::Vec<Tag>;
 }}  // namespace
 
 template <>
-MedianNetworks networks_of_radius<{radius}>(SampleType type) {{ return networks_of_type<Networks>(type); }}
+MedianNetworks networks_of_radius<{radius}>(SampleType type) {{ return networks_for_this_cpu<Networks>(type); }}
 
 }}  // namespace pixparity::openmp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

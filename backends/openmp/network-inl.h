@@ -25,15 +25,11 @@ HWY_INLINE hn::Vec<D> load_once(D d, const std::uint8_t* from) {
   return lanes;
 }
 
-/// The larger of two, given the smaller. At 512 bits Intel's cores have one port for a maximum, and two for
-/// logic.
-template <class V>
-HWY_INLINE V other_of(V a, V b, [[maybe_unused]] V least) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  return hn::Xor3(a, b, least);
-#else
+/// The larger of two, given the smaller.
+template <bool by_logic, class V>
+HWY_INLINE V other_of(V a, V b, V least) {
+  if constexpr (by_logic) return hn::Xor3(a, b, least);
   return hn::Max(a, b);
-#endif
 }
 
 /// Applies `Tile::apply`, which gives `Tile::height` medians one above the other, all over a block.
@@ -52,11 +48,20 @@ void apply_tiles(const Block& shared) {
 }
 
 /// f32 samples are compared as int32_t keys. A tile's network makes its own; runs are given them.
-template <template <class> class Networks>
+template <template <class, bool> class Networks, bool by_logic>
 MedianNetworks networks_of_type(SampleType type) {
-  if (type == SampleType::u8) return Networks<std::uint8_t>::table();
-  if (type == SampleType::u16) return Networks<std::uint16_t>::table();
-  return Networks<std::int32_t>::table();
+  if (type == SampleType::u8) return Networks<std::uint8_t, by_logic>::table();
+  if (type == SampleType::u16) return Networks<std::uint16_t, by_logic>::table();
+  return Networks<std::int32_t, by_logic>::table();
+}
+
+/// At 512 bits Intel's cores have one port for a maximum, and two for logic. On AMD's, logic is slower.
+template <template <class, bool> class Networks>
+MedianNetworks networks_for_this_cpu(SampleType type) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if (__builtin_cpu_is("intel")) return networks_of_type<Networks, true>(type);
+#endif
+  return networks_of_type<Networks, false>(type);
 }
 
 }  // namespace pixparity::openmp::HWY_NAMESPACE
