@@ -32,3 +32,7 @@ DEVICE u32 sample_of(u32 key) { return SAMPLE_BYTES == 4 ? flip_key(key ^ 0x8000
 DEVICE void store_residual(MedianOutput out, int sample, int y, int channel, int median, int input) {
   row_of(out.residual, y)[sample] = channel == out.opaque_channel ? 255 : (u8)(127 + (median - input) / 2);
 }
+
+// On NVIDIA, minima, maxima and sums of three queue for one unit while the multiplier idles. A product with
+// this subtracts on the multiplier, since the compiler cannot know its value.
+DEVICE u32 hidden_minus_one(int height) { return (u32)max(-height, -1); }

@@ -39,15 +39,13 @@ typedef uint4 Quad;
 
 #define RESULT_QUADS (TILE_ROWS * BLOCK_WIDTH)
 
-// On NVIDIA, minima and maxima queue for one unit while the multiplier idles. So SUMMED_SIXTHS of the
-// exchanges take their maximum as a + b - least, which is exact for packed halves too.
+// SUMMED_SIXTHS of the exchanges take their maximum as a + b - least, which is exact for packed halves too.
 #define OTHER(count, a, b, least) \
   (count * SUMMED_SIXTHS % 6 < SUMMED_SIXTHS ? (Lanes)((u32)a + (u32)b + (u32)least * minus_one) : MAX(a, b))
 
 // Neighbouring pixels are `step` samples apart.
 DEVICE void run_network(LOCAL const Sample* from, LOCAL Sample* to, int step, int height) {
-  // A compiler that knew this would subtract, on the busy unit.
-  const u32 minus_one = (u32)max(-height, -1);
+  const u32 minus_one = hidden_minus_one(height);
 #include "generated/network.h"
 }
 

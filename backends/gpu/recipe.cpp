@@ -48,10 +48,15 @@ int network_rows(const MedianStep& step, const Dialect& dialect) {
   return 4;
 }
 
+// See hidden_minus_one in kernels_shared/median_rules.h.
+bool uses_multiplier(const Dialect& dialect) {
+  return dialect.language == Language::cuda || dialect.ptx_packed_min_max;
+}
+
 // The share of a network's exchanges that use the multiplier. On an H100, the longer code of the largest
 // networks costs more to fetch than it saves.
 int summed_sixths(const MedianStep& step, const Dialect& dialect) {
-  if (dialect.language != Language::cuda && !dialect.ptx_packed_min_max) return 0;
+  if (!uses_multiplier(dialect)) return 0;
   constexpr std::array<int, max_network_radius> by_radius{0, 4, 4, 4, 3, 0, 0};
   return by_radius.at(step.radius - 1);
 }
@@ -89,7 +94,8 @@ Recipe recipe_for(const MedianStep& step, bool tuned, Size block, const Dialect&
   if (step.radius == 1 && shape.type == SampleType::u8) {
     const int thread_rows = dialect.is_cpu ? 2 : 16;
     recipe.variant = "3X3";
-    recipe.defines += define("THREAD_ROWS", thread_rows);
+    recipe.defines +=
+        define("THREAD_ROWS", thread_rows) + define("USES_MULTIPLIER", uses_multiplier(dialect) ? 1 : 0);
     recipe.grid = grid_for(block, divide_up(shape.row_samples(), 4), divide_up(shape.height, thread_rows));
     return recipe;
   }
