@@ -57,12 +57,16 @@ bool uses_multiplier(const Dialect& dialect) {
 // networks costs more to fetch than it saves.
 int summed_sixths(const MedianStep& step, const Dialect& dialect) {
   if (!uses_multiplier(dialect)) return 0;
+  if (step.shape.type == SampleType::f32 && step.radius == 2) return 5;
   constexpr std::array<int, max_network_radius> by_radius{0, 4, 4, 4, 3, 0, 0};
   return by_radius.at(step.radius - 1);
 }
 
 // Elsewhere one program serves every channel count, which saves compiling.
 bool is_built_for_one_channel(const MedianStep& step, const Dialect& dialect) {
+  // NVIDIA's OpenCL is slower with it here.
+  if (dialect.language == Language::opencl && step.shape.type == SampleType::u16 && step.radius == 2)
+    return false;
   return !dialect.is_cpu && step.shape.channels == 1 && step.shape.type != SampleType::u8 && step.radius <= 3;
 }
 
