@@ -52,8 +52,9 @@ TEST(Attribution, BlamesTheSourceWhereNothingIsRight) {
 }
 
 TEST(Attribution, NamesFastMathAndTheSignOfChar) {
-  EXPECT_THAT(ProbeTable().cuda("nvcc", "....x").pocl("..x").text(),
-              HasSubstr("the source if it has floating point"));
+  EXPECT_THAT(
+      ProbeTable().cuda("nvcc", "....x").pocl("..x").text(),
+      HasSubstr("the source if it has floating point, which fast math changes, and otherwise the compiler"));
   EXPECT_THAT(ProbeTable().gcc("xxx.").text(), HasSubstr("depends on the sign of char"));
 }
 
