@@ -43,6 +43,8 @@ struct Entrant {
 
   /// What the first slot is given.
   [[nodiscard]] Contents input_contents(const Frame& frame) const;
+  /// What a slot holds before anything is put in it.
+  [[nodiscard]] Contents poison(const Frame& frame, int slot) const;
   /// What a slot must come to hold; of size 0 if it has no delivery.
   [[nodiscard]] Contents output_contents(const Frame& frame, int slot) const;
   [[nodiscard]] std::size_t slot_bytes(int slot) const;

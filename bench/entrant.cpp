@@ -22,6 +22,10 @@ Contents Entrant::input_contents(const Frame& frame) const {
   return contents;
 }
 
+Contents Entrant::poison(const Frame& frame, int slot) const {
+  return {1, {.before = slot_bytes(slot), .fill = frame.fill}};
+}
+
 Contents Entrant::output_contents(const Frame& frame, int slot) const {
   if (std::ranges::count(schedule.deliveries, slot, &Delivery::slot) == 0) return tight_contents({});
   Contents contents(schedule.slots[slot].row_bytes, margins(slot, frame.fill));

@@ -12,7 +12,7 @@ class Resident final : public Contender {
     for (int slot = 0; slot < std::ssize(entrant_.schedule.slots); ++slot) {
       buffers_.push_back(&workbench.buffer(slot, entrant_.slot_bytes(slot), entrant_.memory));
       // Every buffer is poisoned, since the row before may have left the right answer in it.
-      Contents contents(1, {.before = entrant_.slot_bytes(slot), .fill = frame.fill});
+      Contents contents = entrant_.poison(frame, slot);
       if (slot == 0 && !entrant_.schedule.fetches_input) contents = entrant_.input_contents(frame);
       workbench.load(*buffers_.back(), contents);
     }
@@ -46,7 +46,7 @@ class Resident final : public Contender {
 
   void poison_outputs() override {
     for (int slot = 1; slot < std::ssize(buffers_); ++slot)
-      workbench_.load(*buffers_[slot], {1, {.before = entrant_.slot_bytes(slot), .fill = frame_.fill}});
+      workbench_.load(*buffers_[slot], entrant_.poison(frame_, slot));
   }
 
   [[nodiscard]] std::string compared() const override {

@@ -42,16 +42,12 @@ class Streamed final : public Contender {
 
   // The stream is empty between runs, so no copy is using them.
   void poison_outputs() override {
-    for (const auto& [slot, buffer] : written_) poison(slot, *buffer);
+    for (const auto& [slot, buffer] : written_) workbench_.load(*buffer, entrant_.poison(frame_, slot));
   }
 
   [[nodiscard]] int least_runs() const override { return FrameStream::depth; }
 
  private:
-  void poison(int slot, Buffer& buffer) {
-    workbench_.load(buffer, {1, {.before = entrant_.slot_bytes(slot), .fill = frame_.fill}});
-  }
-
   StreamRoute route() {
     StreamRoute route;
     for (int slot = 0; slot < std::ssize(entrant_.schedule.slots); ++slot) {
@@ -62,7 +58,7 @@ class Streamed final : public Contender {
       outputs_.push_back(std::move(contents));
     }
     route.prepare = [this](int slot, Buffer& buffer) {
-      poison(slot, buffer);
+      workbench_.load(buffer, entrant_.poison(frame_, slot));
       if (slot != 0) written_.emplace_back(slot, &buffer);
     };
     route.enqueue = [this](std::span<Buffer* const> buffers) { entrant_.enqueue(buffers); };
