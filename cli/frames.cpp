@@ -40,7 +40,7 @@ class FrameWriter {
   void write(const PlaneBytes& bytes) {
     throw_if_interrupted();
     std::vector<ImageOutput> numbered;
-    if (std::ranges::any_of(raw_files_, [](const auto& file) { return !file; })) {
+    if (std::ranges::any_of(outputs_, is_numbered)) {
       numbered = outputs_of_frame(outputs_, written_.count);
       require_writable(arguments_, numbered);
     }
