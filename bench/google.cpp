@@ -99,10 +99,10 @@ void report(benchmark::State& state, const Run& run, const Result& result) {
 
 }  // namespace
 
-void start_google_benchmark(std::vector<std::string> flags) {
+void start_google_benchmark(std::vector<std::string> flags, bool writes_file) {
   prints_csv = google_setting(flags, "--benchmark_format=", "BENCHMARK_FORMAT") == "csv";
-  saves_csv = google_setting(flags, "--benchmark_out_format=", "BENCHMARK_OUT_FORMAT") == "csv" &&
-              !google_setting(flags, "--benchmark_out=", "BENCHMARK_OUT").empty();
+  saves_csv =
+      writes_file && google_setting(flags, "--benchmark_out_format=", "BENCHMARK_OUT_FORMAT") == "csv";
   for (std::string& flag : flags) {
     const std::string value = flag.substr(flag.find('=') + 1);
     if (flag.starts_with("--benchmark_list_tests")) {
@@ -157,7 +157,7 @@ bool run_google_benchmark(Session& session, const Run& run, std::vector<Row> row
 
 #else
 
-void pixparity::bench::start_google_benchmark(std::vector<std::string> /*flags*/) {
+void pixparity::bench::start_google_benchmark(std::vector<std::string> /*flags*/, bool /*writes_file*/) {
   throw Unavailable("--benchmark_ flags need a build with Google Benchmark: install libbenchmark-dev");
 }
 

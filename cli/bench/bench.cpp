@@ -29,7 +29,7 @@ bool take_google_flags(const Arguments& arguments) {
   if (words.empty()) return false;
   if (arguments.json == "-")
     throw InputError("Google Benchmark writes to standard output, so --json needs a file");
-  bench::start_google_benchmark(words);
+  bench::start_google_benchmark(words, !arguments.bench.google_output.value_or("").empty());
   return true;
 }
 
