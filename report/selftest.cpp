@@ -27,7 +27,7 @@ std::string attempts_table(std::span<const Attempt> attempts) {
 }
 
 std::string shortfall_text(const Attempt& attempt) {
-  if (attempt.cases == 0 || attempt.named() || (!attempt.fault && !attempt.flagged())) return "";
+  if (attempt.is_skipped || attempt.named() || (!attempt.fault && !attempt.flagged())) return "";
   std::string text = fmt::format("\n{} on {}: {}\n", attempt_title(attempt), attempt.device,
                                  attempt.caught() ? "caught, but not named" : attempt.outcome());
   if (attempt.fault) text += fmt::format("  the fault: {}\n", attempt.fault->description);

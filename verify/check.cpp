@@ -10,6 +10,7 @@
 #include "backends/registry.h"
 #include "common/reference/reference.h"
 #include "verify/compare.h"
+#include "verify/interrupt.h"
 #include "verify/kernel/fair.h"
 
 namespace pixparity {
@@ -72,7 +73,7 @@ class Checker {
         answers_.emplace_back();
         for (const Target& target : batch.targets) {
           checked_.results.push_back(blank_result(subject.name, target));
-          checked_.results.back().reason = "interrupted before it ran";
+          checked_.results.back().reason = interrupted_reason;
         }
       }
     }

@@ -5,6 +5,9 @@
 
 namespace pixparity {
 
+/// Why a case that an interrupt left undone was skipped.
+inline constexpr const char* interrupted_reason = "interrupted before it ran";
+
 class Interrupted : public std::runtime_error {
  public:
   Interrupted() : std::runtime_error("interrupted") {}

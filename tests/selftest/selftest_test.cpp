@@ -8,6 +8,7 @@
 #include "common/error.h"
 #include "tests/cli/program.h"
 #include "verify/explain/explain.h"
+#include "verify/interrupt.h"
 
 #ifdef PIXPARITY_HAS_CUDA
 #include "backends/cuda/ptx.h"
@@ -67,6 +68,23 @@ TEST(SelftestScore, ASkipIsNeitherCaughtNorClean) {
   const Score score = score_of(std::vector{planted_attempt({skip}), control_attempt({skip})});
   EXPECT_EQ(score.skipped, 2);
   EXPECT_EQ(score.planted + score.controls, 0);
+}
+
+TEST(SelftestScore, AnInterruptLeavesOpenOutcomesSkipped) {
+  Result undone = result_with(Verdict::skipped);
+  undone.reason = interrupted_reason;
+  const Result pass = result_with(Verdict::pass);
+  const std::vector open{planted_attempt({pass, undone}), control_attempt({pass, undone})};
+  for (const Attempt& attempt : open) {
+    EXPECT_EQ(attempt.outcome(), "skipped");
+    EXPECT_EQ(attempt.shown.value_or(Result{}).reason, interrupted_reason);
+  }
+  EXPECT_EQ(score_of(open).skipped, 2);
+  EXPECT_FALSE(score_of(open).failed());
+
+  const Result mismatch = result_with(Verdict::mismatch, {"tail"});
+  EXPECT_EQ(planted_attempt({mismatch, undone}).outcome(), "named");
+  EXPECT_EQ(control_attempt({mismatch, undone}).outcome(), "flagged");
 }
 
 TEST(PlantedFaults, CoverEveryClassAndEveryKindOfFinding) {

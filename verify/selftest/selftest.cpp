@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "verify/interrupt.h"
 #include "verify/targets.h"
 
 namespace pixparity {
@@ -80,7 +81,7 @@ bool Attempt::named() const {
 }
 
 std::string_view Attempt::outcome() const {
-  if (cases == 0) return "skipped";
+  if (is_skipped) return "skipped";
   if (!fault) return flagged() ? "flagged" : "clean";
   if (!caught()) return "missed";
   return named() ? "named" : "caught";
@@ -90,7 +91,7 @@ Score score_of(std::span<const Attempt> attempts, std::string_view device) {
   Score score;
   for (const Attempt& attempt : attempts) {
     if (!device.empty() && attempt.device != device) continue;
-    ++(attempt.cases == 0 ? score.skipped : attempt.fault ? score.planted : score.controls);
+    ++(attempt.is_skipped ? score.skipped : attempt.fault ? score.planted : score.controls);
     score.caught += attempt.caught() ? 1 : 0;
     score.named += attempt.named() ? 1 : 0;
     score.flagged += attempt.flagged() ? 1 : 0;
@@ -103,7 +104,10 @@ Attempt judge_attempt(const Subject& subject, const PlantedFault* fault, std::sp
   attempt.cases = results.size() - std::ranges::count(results, Verdict::skipped, &Result::verdict);
   attempt.mismatches = std::ranges::count(results, Verdict::mismatch, &Result::verdict);
   if (const auto telling = telling_failures(results); !telling.empty()) attempt.shown = results[telling[0]];
-  if (attempt.cases == 0) attempt.shown = results.front();
+  const auto undone = std::ranges::find(results, interrupted_reason, &Result::reason);
+  const bool is_cut_short = undone != results.end() && !attempt.caught() && !attempt.flagged();
+  attempt.is_skipped = is_cut_short || attempt.cases == 0;
+  if (attempt.is_skipped) attempt.shown = is_cut_short ? *undone : results.front();
   return attempt;
 }
 

@@ -15,14 +15,16 @@ struct Attempt {
   /// Those that were not skipped.
   std::size_t cases = 0;
   std::size_t mismatches = 0;
-  /// The failure that `check` would show first. If no case ran, one that was skipped.
+  /// No case ran, or an interrupt came before the outcome was known.
+  bool is_skipped = false;
+  /// The failure that `check` would show first. Of a skipped attempt, a case that was skipped.
   std::optional<Result> shown;
 
   /// A planted fault gives wrong bytes, so a build error or a crash does not catch it.
   [[nodiscard]] bool caught() const { return fault != nullptr && mismatches != 0; }
   /// By one of the first two findings of `shown`.
   [[nodiscard]] bool named() const;
-  [[nodiscard]] bool flagged() const { return fault == nullptr && cases != 0 && shown; }
+  [[nodiscard]] bool flagged() const { return fault == nullptr && !is_skipped && shown; }
   /// "named", "caught" or "missed"; for a control "clean" or "flagged"; or "skipped".
   [[nodiscard]] std::string_view outcome() const;
 };
