@@ -10,10 +10,7 @@
 namespace pixparity::openmp {
 namespace {
 
-/// A block that is filtered in place is long, for the prefetcher. A staged one is tall, because the rows
-/// that it shares with its neighbours are copied again, and narrow, to stay in cache.
-constexpr Size direct_task_px{16384, 16};
-constexpr int staged_height_px = 64;
+/// A staged block is narrow, to stay in cache.
 constexpr int staged_row_bytes = 512;
 
 /// Pixels [left, right) of rows [top, bottom).
@@ -38,32 +35,29 @@ std::size_t moved_bytes(const BlockFilter& filter) {
   return filter.shape.size_bytes() + pixels * filter.output_count * filter.output_pixel_bytes;
 }
 
-Size staged_size(const BlockFilter& filter, std::size_t pixel_bytes) {
-  if (filter.staged_px != Size{}) return filter.staged_px;
-  return {round_up(staged_row_bytes / static_cast<int>(pixel_bytes), tile_width_px), staged_height_px};
-}
-
 class BlockLaunch {
  public:
   explicit BlockLaunch(BlockFilter filter)
       : filter_(std::move(filter)),
         pixel_bytes_(filter_.shape.channels * sample_bytes(filter_.shape.type)),
-        staged_px_(staged_size(filter_, pixel_bytes_)),
-        task_px_(filter_.is_always_staged ? staged_px_ : direct_task_px),
+        staged_width_px_(filter_.is_always_staged ? filter_.task_px.width
+                                                  : tiled_width_px(filter_.shape, staged_row_bytes)),
         is_large_(moved_bytes(filter_) >= least_streamed_bytes) {}
 
   void operator()(const InputRows& input, const Outputs& outputs) const {
     const Shape& shape = filter_.shape;
-    const int across = divide_up(shape.width, task_px_.width);
+    const Size task_px = filter_.task_px;
+    const int across = divide_up(shape.width, task_px.width);
     const std::size_t effort_bytes = 2 * shape.size_bytes() * filter_.radius * filter_.radius;
     const auto run = [&](int task) {
-      const int left = task % across * task_px_.width;
-      const int top = task / across * task_px_.height;
+      const int left = task % across * task_px.width;
+      const int top = task / across * task_px.height;
       run_task(input, outputs,
-               {left, std::min(left + task_px_.width, shape.width), top,
-                std::min(top + task_px_.height, shape.height)});
+               {left, std::min(left + task_px.width, shape.width), top,
+                std::min(top + task_px.height, shape.height)});
+      if (is_large_) hwy::FlushStream();
     };
-    for_each_task(across * divide_up(shape.height, task_px_.height), effort_bytes, run,
+    for_each_task(across * divide_up(shape.height, task_px.height), effort_bytes, run,
                   filter_.radius > 1 ? Sharing::on_demand : Sharing::even);
   }
 
@@ -77,30 +71,31 @@ class BlockLaunch {
       run_staged(input, outputs, area);
       return;
     }
-    run_direct(input, outputs, {left, right, area.top, area.bottom});
+    write_tiles(input.from((left - filter_.radius) * pixel_bytes_, area.top - filter_.radius), outputs,
+                {left, right, area.top, area.bottom});
     run_staged(input, outputs, {area.left, left, area.top, area.bottom});
-    run_staged(input, outputs, {right, area.right, area.top, area.bottom});
+    // A ragged end goes back over pixels of this task, to be whole tiles.
+    const int end_px = round_up(area.right - right, tile_width_px);
+    run_staged(input, outputs, {area.right - end_px, area.right, area.top, area.bottom});
   }
 
   [[nodiscard]] Shape shape_of(const Area& area) const {
     return {area.right - area.left, area.bottom - area.top, filter_.shape.channels, filter_.shape.type};
   }
 
-  void run_direct(const InputRows& input, const Outputs& outputs, const Area& area) const {
-    Block block{.input = input.from((area.left - filter_.radius) * pixel_bytes_, area.top - filter_.radius),
-                .shape = shape_of(area),
-                .streams = is_large_};
+  /// `area` is whole tiles, and `windows` begins with its first window.
+  void write_tiles(const InputRows& windows, const Outputs& outputs, const Area& area) const {
+    Block block{.input = windows, .shape = shape_of(area), .streams = is_large_};
     for (int i = 0; i < filter_.output_count; ++i) {
       block.outputs[i] = outputs[i].from(area.left * filter_.output_pixel_bytes, area.top);
       block.streams = block.streams && can_stream(block.outputs[i]);
     }
     filter_.compute(block);
-    if (block.streams) hwy::FlushStream();
   }
 
   void run_staged(const InputRows& input, const Outputs& outputs, const Area& area) const {
-    for (int left = area.left; left < area.right; left += staged_px_.width) {
-      stage(input, outputs, {left, std::min(left + staged_px_.width, area.right), area.top, area.bottom});
+    for (int left = area.left; left < area.right; left += staged_width_px_) {
+      stage(input, outputs, {left, std::min(left + staged_width_px_, area.right), area.top, area.bottom});
     }
   }
 
@@ -109,14 +104,17 @@ class BlockLaunch {
     const Shape shape = shape_of(area);
     const std::size_t width = round_up(shape.width, tile_width_px);
     const std::size_t height = round_up(shape.height, tile_height_px);
+    const bool is_whole_tiles = shape.width % tile_width_px == 0 && shape.height % tile_height_px == 0;
     const std::size_t input_stride = round_up((width + 2 * radius) * pixel_bytes_, max_vector_bytes);
     const std::size_t output_stride = width * filter_.output_pixel_bytes;
     const std::size_t input_bytes = (height + 2 * radius) * input_stride;
     std::uint8_t* scratch = thread_scratch(input_bytes + filter_.output_count * height * output_stride);
 
-    for (int y = 0; y < shape.height + 2 * radius; ++y) {
-      copy_row(input, area.left - radius, area.right + radius, area.top - radius + y,
-               scratch + y * input_stride);
+    copy_area(input, {area.left - radius, area.right + radius, area.top - radius, area.bottom + radius},
+              {scratch, input_stride});
+    if (is_whole_tiles && !filter_.is_always_staged) {
+      write_tiles({scratch, input_stride}, outputs, area);
+      return;
     }
     Block block{.input = {scratch, input_stride}, .shape = shape, .scratch = scratch};
     for (int i = 0; i < filter_.output_count; ++i) {
@@ -131,32 +129,32 @@ class BlockLaunch {
     }
   }
 
-  /// Pixels [left, right) of row `y`, any of which may lie outside the image.
-  void copy_row(const InputRows& input, int left, int right, int y, std::uint8_t* to) const {
-    const int width = filter_.shape.width;
-    const int source_y = resolve_border(y, filter_.shape.height, filter_.border);
-    if (source_y < 0) {
-      std::memset(to, 0, (right - left) * pixel_bytes_);
-      return;
-    }
-    const auto copy_pixels = [&](int x, int count) {
-      const int source_x = resolve_border(x, width, filter_.border);
-      std::uint8_t* first = to + (x - left) * pixel_bytes_;
-      if (source_x < 0) {
-        std::memset(first, 0, count * pixel_bytes_);
-      } else {
-        std::memcpy(first, input.row(source_y) + source_x * pixel_bytes_, count * pixel_bytes_);
+  /// Any of the area may lie outside the image. The arguments are copies, which stores cannot alias.
+  void copy_area(const InputRows input, const Area area, const OutputRows to) const {
+    const Shape shape = filter_.shape;
+    const Border border = filter_.border;
+    const std::size_t pixel_bytes = pixel_bytes_;
+    const auto copy_columns = [&](int x, int count) {
+      const int source_x = resolve_border(x, shape.width, border);
+      for (int y = area.top; y < area.bottom; ++y) {
+        const int source_y = resolve_border(y, shape.height, border);
+        std::uint8_t* first = to.row(y - area.top) + (x - area.left) * pixel_bytes;
+        if (source_x < 0 || source_y < 0) {
+          std::memset(first, 0, count * pixel_bytes);
+        } else {
+          std::memcpy(first, input.row(source_y) + source_x * pixel_bytes, count * pixel_bytes);
+        }
       }
     };
-    for (int x = left; x < 0; ++x) copy_pixels(x, 1);
-    copy_pixels(std::max(left, 0), std::min(right, width) - std::max(left, 0));
-    for (int x = width; x < right; ++x) copy_pixels(x, 1);
+    const int left = std::max(area.left, 0);
+    copy_columns(left, std::min(area.right, shape.width) - left);
+    for (int x = area.left; x < 0; ++x) copy_columns(x, 1);
+    for (int x = shape.width; x < area.right; ++x) copy_columns(x, 1);
   }
 
   BlockFilter filter_;
   std::size_t pixel_bytes_;
-  Size staged_px_;
-  Size task_px_;
+  int staged_width_px_;
   bool is_large_;
 };
 

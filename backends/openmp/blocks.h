@@ -10,12 +10,17 @@ namespace pixparity::openmp {
 inline constexpr int tile_width_px = max_vector_bytes;
 inline constexpr int tile_height_px = 8;
 
+/// The width of the fewest tiles whose rows hold `row_bytes`.
+inline int tiled_width_px(const Shape& shape, int row_bytes) {
+  return round_up(row_bytes / (shape.channels * sample_bytes(shape.type)), tile_width_px);
+}
+
 struct Block {
   /// From the top left of the first output's window.
   InputRows input;
   std::array<OutputRows, 2> outputs;
   Shape shape;
-  /// The input is a scratch copy, which the filter may overwrite through this address. Else null.
+  /// For a filter that is always staged: the input, which it may overwrite through this address.
   std::uint8_t* scratch = nullptr;
   /// The outputs are aligned, and too large to stay in cache.
   bool streams = false;
@@ -23,16 +28,19 @@ struct Block {
 
 using BlockFunction = void (*)(const Block& block);
 
+/// For filters that go along the rows, as the prefetcher does.
+inline constexpr Size long_task_px{16384, 16};
+
 struct BlockFilter {
   Shape shape;
   int radius = 1;
   Border border = Border::replicate;
   int output_count = 1;
   int output_pixel_bytes = 0;
-  /// Only blocks at the image's edges go through scratch, unless this is set.
+  /// Input and outputs go through scratch. Otherwise only the input does, and only at the image's edges.
   bool is_always_staged = false;
-  /// The largest staged block. If empty, a size that suits small windows.
-  Size staged_px;
+  /// What a thread takes at a time: whole tiles, unless always staged.
+  Size task_px = long_task_px;
   std::function<void(const Block&)> compute;
 };
 

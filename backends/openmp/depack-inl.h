@@ -74,7 +74,10 @@ HWY_INLINE hn::Vec<Words> apply_term(const LoadedTerm& term, const std::uint8_t*
 
 HWY_INLINE void store_vector(hn::Vec<Words> lanes, const ShuffleRun& run, int index) {
   hwy::Prefetch(run.groups + run.prefetch_offset_bytes + index * run.prefetch_step_bytes);
-  store(lanes, run.output + index * bytes_of(Words()), run.streams);
+  constexpr std::size_t output_ahead_bytes = 2 << 10;
+  std::uint8_t* to = run.output + index * bytes_of(Words());
+  if (!run.streams) hwy::Prefetch(to + output_ahead_bytes);
+  store(lanes, to, run.streams);
 }
 
 /// `known_terms` is the table's terms for each vector, or 0 for any number.

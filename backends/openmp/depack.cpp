@@ -12,15 +12,24 @@ namespace pixparity::openmp {
 namespace {
 
 constexpr int task_rows = 8;
+constexpr int task_stretches = 8;
 
-/// Each channel reads the row again while the next is prefetched. Where two rows would crowd the first cache,
-/// the channels take turns at stretches of this many groups, which is whole vectors of each. Otherwise 0.
-int stretch_groups(const DepackStep& step) {
-  constexpr std::size_t long_row_bytes = 12 << 10;
-  constexpr int stretch_bytes = 2 << 10;
-  if (step.plane.channels.size() == 1 || used_bytes(step.plane, step.size.width) < long_row_bytes) return 0;
-  return round_up(divide_up(stretch_bytes, step.plane.bytes), max_vector_bytes);
-}
+/// Each channel reads the same groups again while the next are prefetched. So that both stay in the first
+/// cache, the channels take turns at a short row, or else at a stretch of about this much.
+constexpr int stretch_bytes = 8 << 10;
+constexpr std::size_t long_row_bytes = 12 << 10;
+
+/// Each channel prefetches its share of the next turn, so that memory stays busy during all of them.
+struct Lookahead {
+  std::size_t offset_bytes = 0;
+  std::size_t step_bytes = 0;
+};
+
+/// One row, or several that have no padding between them in the input or the outputs.
+struct Span {
+  int y = 0;
+  int rows = 1;
+};
 
 class ChannelDepack {
  public:
@@ -32,65 +41,83 @@ class ChannelDepack {
         group_bytes_(step.plane.bytes),
         sample_bytes_(sample_bytes(gathers_.shape().type)),
         vector_samples_(target.vector_bytes / sample_bytes_),
-        stretch_groups_(stretch_groups(step)),
+        stretch_groups_(round_up(divide_up(stretch_bytes, group_bytes_), max_vector_bytes)),
         stretch_vectors_(stretch_groups_ * group_samples_ / vector_samples_),
         plane_end_bytes_(step.layout.offset_bytes + step.layout.size_bytes) {
-    // Each channel prefetches its share of what comes next, so that memory stays busy during all of them.
-    const bool by_rows = stretch_groups_ == 0;
-    const std::size_t turn_bytes =
-        by_rows ? used_bytes(step.plane, step.size.width) : stretch_groups_ * group_bytes_;
-    const std::size_t share_bytes = turn_bytes / step.plane.channels.size();
-    prefetch_offset_bytes_ =
-        (by_rows ? row_offset_bytes(1) - step.layout.offset_bytes : turn_bytes) + index * share_bytes;
-    prefetch_step_bytes_ =
-        share_bytes / (by_rows ? divide_up(shape().width, vector_samples_) : stretch_vectors_);
+    const auto lookahead = [&](std::size_t distance_bytes, std::size_t turn_bytes, int vectors) {
+      const std::size_t share_bytes = turn_bytes / step.plane.channels.size();
+      return Lookahead{distance_bytes + index * share_bytes, share_bytes / vectors};
+    };
+    const std::size_t turn_bytes = stretch_groups_ * group_bytes_;
+    const std::size_t row_bytes = used_bytes(step.plane, step.size.width);
+    has_long_rows_ = step.plane.channels.size() > 1 && row_bytes >= long_row_bytes;
+    next_stretch_ = lookahead(turn_bytes, turn_bytes, stretch_vectors_);
+    next_row_ = lookahead(row_offset_bytes(1) - row_offset_bytes(0), row_bytes,
+                          divide_up(shape().width, vector_samples_));
   }
 
   [[nodiscard]] const Shape& shape() const { return gathers_.shape(); }
 
   [[nodiscard]] std::size_t row_offset_bytes(int y) const { return gathers_.row_start(y).group_offset_bytes; }
 
-  /// How many whole stretches begin the row, and can be loaded without passing the plane's end.
-  [[nodiscard]] int stretches_in(int y) const {
-    if (stretch_groups_ == 0) return 0;
-    const auto [offset, first] = gathers_.row_start(y);
-    if (first != 0) return 0;
-    return table_.vectors_within(shape().width / vector_samples_, plane_end_bytes_ - offset) /
-           stretch_vectors_;
+  /// Whether each row begins with the sample after the last one of the row before.
+  [[nodiscard]] bool is_unpadded() const {
+    const auto [offset, first] = gathers_.row_start(1);
+    const std::size_t groups = shape().width / group_samples_;
+    return offset - row_offset_bytes(0) == groups * group_bytes_ && first == shape().width % group_samples_;
+  }
+
+  /// How many whole stretches begin the span, and can be loaded without passing the plane's end.
+  [[nodiscard]] int stretches_in(const Span& span) const {
+    if (span.rows == 1 && !has_long_rows_) return 0;
+    const RowStart start = gathers_.row_start(span.y);
+    if (start.sample != 0) return 0;
+    const auto fits = [&](std::size_t index) {
+      const std::size_t left_bytes =
+          plane_end_bytes_ - start.group_offset_bytes - index * stretch_groups_ * group_bytes_;
+      return table_.vectors_within(stretch_vectors_, left_bytes) == stretch_vectors_;
+    };
+    auto count = static_cast<int>(samples_in(span) / group_samples_ / stretch_groups_);
+    while (count > 0 && !fits(count - 1)) --count;
+    return count;
   }
 
   void depack_stretch(const std::uint8_t* row, int index, std::uint8_t* output, bool streams) const {
     const std::size_t groups = static_cast<std::size_t>(index) * stretch_groups_;
     shuffle(row + groups * group_bytes_, stretch_vectors_, output + groups * group_samples_ * sample_bytes_,
-            streams);
+            streams, next_stretch_);
   }
 
-  /// All of the row but its first `stretches`.
-  void depack_rest(const std::uint8_t* frame, int y, int stretches, std::uint8_t* output,
+  /// All of the span but its first `stretches`.
+  void depack_rest(const std::uint8_t* frame, const Span& span, int stretches, std::uint8_t* output,
                    bool streams) const {
-    const auto [offset, first] = gathers_.row_start(y);
-    const int width = shape().width;
+    const auto [offset, first] = gathers_.row_start(span.y);
+    const std::size_t groups = static_cast<std::size_t>(stretches) * stretch_groups_;
+    const std::size_t done = groups * group_samples_;
+    const auto count = static_cast<int>(samples_in(span) - done);
     if (first == 0) {
-      const std::size_t groups = static_cast<std::size_t>(stretches) * stretch_groups_;
-      const int done = static_cast<int>(groups) * group_samples_;
-      depack_groups(frame, offset + groups * group_bytes_, width - done, output + done * sample_bytes_,
-                    streams);
+      depack_groups(frame, offset + groups * group_bytes_, count, output + done * sample_bytes_, streams);
       return;
     }
-    const int head = std::min(group_samples_ - first, width);
+    const int head = std::min(group_samples_ - first, count);
     gathers_.gather(frame + offset, first, head, output);
-    if (head < width)
-      depack_groups(frame, offset + group_bytes_, width - head, output + head * sample_bytes_, false);
+    if (head < count)
+      depack_groups(frame, offset + group_bytes_, count - head, output + head * sample_bytes_, false);
   }
 
  private:
-  void shuffle(const std::uint8_t* groups, int vectors, std::uint8_t* output, bool streams) const {
+  [[nodiscard]] std::size_t samples_in(const Span& span) const {
+    return static_cast<std::size_t>(shape().width) * span.rows;
+  }
+
+  void shuffle(const std::uint8_t* groups, int vectors, std::uint8_t* output, bool streams,
+               const Lookahead& next) const {
     shuffle_(table_, {.groups = groups,
                       .count = vectors,
                       .output = output,
                       .streams = streams,
-                      .prefetch_offset_bytes = prefetch_offset_bytes_,
-                      .prefetch_step_bytes = prefetch_step_bytes_});
+                      .prefetch_offset_bytes = next.offset_bytes,
+                      .prefetch_step_bytes = next.step_bytes});
   }
 
   /// Loads may run on into the next row, but not past the plane: the last samples there are gathered.
@@ -99,7 +126,7 @@ class ChannelDepack {
     const std::uint8_t* groups = frame + offset;
     const int vectors = table_.vectors_within(divide_up(count, vector_samples_), plane_end_bytes_ - offset);
     const int whole = std::min(vectors, count / vector_samples_);
-    shuffle(groups, whole, output, streams);
+    shuffle(groups, whole, output, streams, has_long_rows_ ? next_stretch_ : next_row_);
 
     const int done = whole * vector_samples_;
     if (whole < vectors) {
@@ -118,11 +145,12 @@ class ChannelDepack {
   int group_bytes_;
   int sample_bytes_;
   int vector_samples_;
-  int stretch_groups_;
+  int stretch_groups_;  ///< Whole vectors of every channel.
   int stretch_vectors_;
   std::size_t plane_end_bytes_;
-  std::size_t prefetch_offset_bytes_;
-  std::size_t prefetch_step_bytes_;
+  bool has_long_rows_ = false;
+  Lookahead next_stretch_;
+  Lookahead next_row_;
 };
 
 class DepackLaunch {
@@ -139,27 +167,69 @@ class DepackLaunch {
   }
 
   void operator()(const InputRows& input, const Outputs& outputs) const {
+    if (is_one_span(outputs)) {
+      depack_plane(input.first, outputs);
+    } else {
+      depack_rows(input.first, outputs);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_one_span(const Outputs& outputs) const {
+    for (std::size_t c = 0; c < channels_.size(); ++c) {
+      if (!channels_[c].is_unpadded() || outputs[c].stride_bytes != channels_[c].shape().row_bytes())
+        return false;
+    }
+    return true;
+  }
+
+  /// This spares each row its ragged end, and keeps the stores aligned whatever the width.
+  void depack_plane(const std::uint8_t* frame, const Outputs& outputs) const {
+    const Span span{0, rows_};
+    const bool streams = is_large_ && std::ranges::all_of(outputs, [](const OutputRows& rows) {
+                           return can_stream({rows.first});
+                         });
+    const int stretches = stretches_in(span);
+    for_each_task(divide_up(stretches, task_stretches), moved_bytes_ / 2, [&](int task) {
+      const int begin = task * task_stretches;
+      depack_stretches(frame, span, begin, std::min(begin + task_stretches, stretches), outputs, streams);
+      if (streams) hwy::FlushStream();
+    });
+    depack_rest(frame, span, stretches, outputs, false);
+  }
+
+  void depack_rows(const std::uint8_t* frame, const Outputs& outputs) const {
     const bool streams = is_large_ && std::ranges::all_of(outputs, can_stream);
     for_each_task(divide_up(rows_, task_rows), moved_bytes_ / 2, [&](int task) {
       for (int y = task * task_rows; y < std::min((task + 1) * task_rows, rows_); ++y) {
-        depack_row(input.first, y, outputs, streams);
+        const int stretches = stretches_in({y});
+        depack_stretches(frame, {y}, 0, stretches, outputs, streams);
+        depack_rest(frame, {y}, stretches, outputs, streams);
       }
       if (streams) hwy::FlushStream();
     });
   }
 
- private:
-  void depack_row(const std::uint8_t* frame, int y, const Outputs& outputs, bool streams) const {
-    const std::size_t count = channels_.size();
+  [[nodiscard]] int stretches_in(const Span& span) const {
     int stretches = INT_MAX;
-    for (std::size_t c = 0; c < count; ++c) stretches = std::min(stretches, channels_[c].stretches_in(y));
-    const std::uint8_t* row = frame + channels_[0].row_offset_bytes(y);
-    for (int index = 0; index < stretches; ++index) {
-      for (std::size_t c = 0; c < count; ++c)
-        channels_[c].depack_stretch(row, index, outputs[c].row(y), streams);
+    for (const ChannelDepack& channel : channels_)
+      stretches = std::min(stretches, channel.stretches_in(span));
+    return stretches;
+  }
+
+  void depack_stretches(const std::uint8_t* frame, const Span& span, int begin, int end,
+                        const Outputs& outputs, bool streams) const {
+    const std::uint8_t* row = frame + channels_[0].row_offset_bytes(span.y);
+    for (int index = begin; index < end; ++index) {
+      for (std::size_t c = 0; c < channels_.size(); ++c)
+        channels_[c].depack_stretch(row, index, outputs[c].row(span.y), streams);
     }
-    for (std::size_t c = 0; c < count; ++c)
-      channels_[c].depack_rest(frame, y, stretches, outputs[c].row(y), streams);
+  }
+
+  void depack_rest(const std::uint8_t* frame, const Span& span, int stretches, const Outputs& outputs,
+                   bool streams) const {
+    for (std::size_t c = 0; c < channels_.size(); ++c)
+      channels_[c].depack_rest(frame, span, stretches, outputs[c].row(span.y), streams);
   }
 
   std::vector<ChannelDepack> channels_;

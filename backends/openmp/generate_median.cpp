@@ -129,7 +129,7 @@ class RunSource {
   explicit RunSource(int radius) : side_(2 * radius + 1) {
     RunProgram program;
     text_ = fmt::format(
-        "#define LOAD(i, run) load_once(Tag(), first + (i) * step_bytes)\n"
+        "#define LOAD(i, run) toggle_key(load_once(Tag(), first + (i) * step_bytes))\n"
         "#define STORE(i, run, value) store(value, result + (i) * bytes_of(Tag()))\n"
         "static void sort_row(const std::uint8_t* first, std::size_t step_bytes, std::uint8_t* result) "
         "{{\n{}}}\n"
@@ -145,7 +145,9 @@ class RunSource {
       core = add_merge(name, core, whole(std::min(4, side_ - 3 - core.rows)), true);
       grow_core += name + ", ";
     }
-    add_merge("add_row", add_merge("add_pair", core, whole(2), true), whole(1), true);
+    const Candidates shared = add_merge("add_pair", core, whole(2), true);
+    text_ += "#undef STORE\n#define STORE(i, run, value) store(toggle_key(value), result)\n";
+    add_merge("add_row", shared, whole(1), true);
     text_ += fmt::format(
         "static MedianNetworks table() {{\n"
         "return {{.runs = {{sort_row, make_pair, make_quad, {{{}}}, add_pair, add_row}}}};\n}}\n",

@@ -116,7 +116,7 @@ void select_bytes(const Target& target, const Block& block, int radius, int chan
 // Larger blocks repeat less of their neighbours' work; smaller ones stay in cache and have shorter bins.
 Size large_median_block_px(const MedianStep& step) {
   if (step.shape.type == SampleType::u8) return {512, 128};
-  const int side_px = RankedPlaces::max_side_px / (step.radius <= 20 ? 2 : 1) - 2 * step.radius;
+  const int side_px = RankedPlaces::max_side_px / (step.radius <= 25 ? 2 : 1) - 2 * step.radius;
   return {side_px, side_px};
 }
 

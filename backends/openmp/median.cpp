@@ -1,4 +1,6 @@
 // The tuned median. A network's lanes are adjacent samples, so it shares work only up and down.
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 
 #include "backends/openmp/targets.h"
@@ -34,7 +36,11 @@ class RunWalker {
     int pair = 0;
     int quad = 0;
     for (int y = 0; y < height; y += 4) {
-      for (; row < y + side + 3; ++row) networks_.sort_row(input.row(row), pixel_bytes_, rows_[row]);
+      for (; row < y + side + 3; ++row) {
+        hwy::Prefetch(input.row(row) + ahead_bytes + max_vector_bytes);
+        networks_.sort_row(input.row(row), pixel_bytes_, rows_[row]);
+      }
+      for (int i = 0; i < 4; ++i) hwy::Prefetch(output.row(y + i) + ahead_bytes);
       for (; pair <= y / 2 + radius_; ++pair) {
         networks_.make_pair(rows_[2 * pair + 1], rows_[2 * pair + 2], pairs_[pair]);
       }
@@ -51,6 +57,9 @@ class RunWalker {
   }
 
  private:
+  /// The hardware does not foresee a walk down a column, so each walk fetches the lines of a later one.
+  static constexpr std::size_t ahead_bytes = 128;
+
   const std::uint8_t* merge_core(int tile) {
     const std::uint8_t* core = quads_[tile];
     for (int i = 1; 2 * i < radius_ - 1; ++i) {
@@ -90,8 +99,16 @@ class BlockMedian {
         networks_(is_large() ? MedianNetworks{} : target.median_networks(step.radius, step.shape.type)),
         overlays_{opaque_overlay(step, step.opaque_value), opaque_overlay(step, 255)} {}
 
-  [[nodiscard]] bool needs_staging() const { return networks_.tiled == nullptr; }
-  [[nodiscard]] Size staged_px() const { return is_large() ? large_median_block_px(step_) : Size{}; }
+  [[nodiscard]] bool is_large() const { return step_.radius > max_network_radius; }
+
+  /// A taller walk sorts fewer of its neighbours' rows again. A shorter one waits less for memory.
+  [[nodiscard]] Size task_px() const {
+    if (is_large()) return large_median_block_px(step_);
+    if (networks_.tiled) return long_task_px;
+    constexpr int task_bytes = 32 << 10;
+    const int height = step_.radius <= 4 ? 32 : 64;
+    return {tiled_width_px(step_.shape, task_bytes / height), height};
+  }
 
   void operator()(const Block& block) const {
     const int height = block.shape.height;
@@ -109,8 +126,7 @@ class BlockMedian {
   }
 
  private:
-  [[nodiscard]] bool needs_keys() const { return step_.shape.type == SampleType::f32 && needs_staging(); }
-  [[nodiscard]] bool is_large() const { return step_.radius > max_network_radius; }
+  [[nodiscard]] bool needs_keys() const { return step_.shape.type == SampleType::f32 && is_large(); }
 
   void select(const Block& block) const {
     if (is_large()) {
@@ -145,8 +161,8 @@ Launch prepare_tuned(const MedianStep& step, const Target& target) {
                            .border = step.border,
                            .output_count = step.residual ? 2 : 1,
                            .output_pixel_bytes = step.shape.channels * sample_bytes(step.shape.type),
-                           .is_always_staged = median.needs_staging(),
-                           .staged_px = median.staged_px(),
+                           .is_always_staged = median.is_large(),
+                           .task_px = median.task_px(),
                            .compute = median});
 }
 

@@ -5,7 +5,7 @@
 
 namespace pixparity::openmp {
 
-/// A run is consecutive vectors in which every lane ascends.
+/// A run is consecutive vectors in which every lane ascends. It holds f32 samples as keys.
 using SortFunction = void (*)(const std::uint8_t* first, std::size_t step_bytes, std::uint8_t* run);
 using MergeFunction = void (*)(const std::uint8_t* run_a, const std::uint8_t* run_b, std::uint8_t* merged);
 

@@ -42,12 +42,13 @@ void apply_tiles(const Block& shared) {
   for (int y = 0; y < block.shape.height; y += Tile::height) {
     for (std::size_t x = 0; x < row_bytes; x += bytes_of(typename Tile::Tag())) {
       prefetch_rows<Tile::height>(block.input.from(x, y + Tile::height + 2 * Tile::radius));
+      prefetch_output<Tile::height>(block.outputs[0].from(x, y), block.streams);
       Tile::apply(block.input.from(x, y), pixel_bytes, block.outputs[0].from(x, y), block.streams);
     }
   }
 }
 
-/// f32 samples are compared as int32_t keys. A tile's network makes its own; runs are given them.
+/// f32 samples are compared as int32_t keys.
 template <template <class, bool> class Networks, bool by_logic>
 MedianNetworks networks_of_type(SampleType type) {
   if (type == SampleType::u8) return Networks<std::uint8_t, by_logic>::table();

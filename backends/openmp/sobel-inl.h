@@ -86,14 +86,22 @@ HWY_INLINE V magnitude(V gx, V gy) {
   }
 }
 
+template <class V>
+HWY_INLINE void store_gradient(V gradient, const OutputRows& at, bool streams) {
+  prefetch_output<1>(at, streams);
+  store(gradient, at.first, streams);
+}
+
 template <class T, SobelMode mode, class V>
 HWY_INLINE void store_result(V gx, V gy, const Block& block, std::size_t x, int y) {
   if constexpr (mode == SobelMode::gradients) {
-    store(gx, block.outputs[0].row(y) + x * sizeof(hn::TFromV<V>), block.streams);
-    store(gy, block.outputs[1].row(y) + x * sizeof(hn::TFromV<V>), block.streams);
+    store_gradient(gx, block.outputs[0].from(x * sizeof(hn::TFromV<V>), y), block.streams);
+    store_gradient(gy, block.outputs[1].from(x * sizeof(hn::TFromV<V>), y), block.streams);
   } else {
     const hn::Rebind<T, hn::DFromV<V>> narrow;
-    store(hn::DemoteTo(narrow, magnitude<T, mode>(gx, gy)), block.outputs[0].row(y) + x * sizeof(T));
+    const OutputRows at = block.outputs[0].from(x * sizeof(T), y);
+    prefetch_output<1>(at, false);
+    store(hn::DemoteTo(narrow, magnitude<T, mode>(gx, gy)), at.first);
   }
 }
 

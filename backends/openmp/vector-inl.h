@@ -63,11 +63,18 @@ HWY_INLINE V toggle_key(V bits) {
 }
 
 /// A hint, which reads nothing and cannot fault: the rows may lie past the end of the image.
-template <int count>
-HWY_INLINE void prefetch_rows([[maybe_unused]] const InputRows& rows) {
+template <int count, class Byte>
+HWY_INLINE void prefetch_rows([[maybe_unused]] const Rows<Byte>& rows) {
 #if HWY_TARGET != HWY_SCALAR
   for (int y = 0; y < count; ++y) hwy::Prefetch(rows.row(y));
 #endif
+}
+
+/// An ordinary store waits for its line to be read, and Intel's cores read few of them ahead by themselves.
+template <int count>
+HWY_INLINE void prefetch_output(const OutputRows& rows, bool streams) {
+  constexpr std::size_t ahead_bytes = 256;
+  if (!streams) prefetch_rows<count>(rows.from(ahead_bytes, 0));
 }
 
 }  // namespace pixparity::openmp::HWY_NAMESPACE

@@ -113,12 +113,30 @@ TEST_P(OnDevice, DepacksLongRows) {
                               : random_format(random);
     const StoredPlane& plane = format.planes[0];
     const int groups =
-        round_up(divide_up(random.between(13'000, 20'000), plane.bytes), random.one_in(2) ? 512 : 1);
+        round_up(divide_up(random.between(13'000, 20'000), plane.bytes), random.one_in(2) ? 2048 : 1);
     const PackedFrame frame{format,
                             {groups * plane.pixels - random.between(0, 1), 3},
                             {random.one_in(3) ? Stride::Kind::none : Stride{}.kind}};
     const Work work{{Operation::depack}, {}, frame};
     ASSERT_TRUE(agrees(work, generate_input(work, Content::noise, random.bits()), random_placement(random)))
+        << "round " << round;
+  }
+}
+
+// With no padding on either side, a CPU takes a whole plane in stretches, which ignore the ends of rows.
+TEST_P(OnDevice, DepacksUnpaddedPlanes) {
+  const Catalog catalog;
+  Random random(9);
+  for (int round = 0; round < by_build_cost(40, 8, 1); ++round) {
+    const Format format = round % 2 == 0 ? random.pick(catalog.formats()) : random_format(random);
+    const int width = random.between(1, 60) * format.planes[0].pixels + (round % 4 == 3 ? 1 : 0);
+    const int height =
+        divide_up(random.between(8'000, 100'000), static_cast<int>(least_stride_bytes(format, width)));
+    const Work work{{Operation::depack}, {}, PackedFrame{format, {width, height}, {Stride::Kind::none}}};
+    Placement placement = random_placement(random);
+    placement.input.extra_bytes = 0;
+    placement.output = {placement.output.offset_bytes};
+    ASSERT_TRUE(agrees(work, generate_input(work, Content::noise, random.bits()), placement))
         << "round " << round;
   }
 }
@@ -132,6 +150,21 @@ TEST_P(OnDevice, FindsMedians) {
         const Bytes input = random_input(random, work);
         ASSERT_TRUE(agrees(work, input, random_placement(random)));
       }
+    }
+  }
+}
+
+// A CPU reads the middle of these frames where it lies, and their last tiles overlap the ones before.
+TEST_P(OnDevice, FindsMediansAwayFromTheEdges) {
+  Random random(10);
+  for (int radius = 1; radius <= by_build_cost(max_network_radius, max_network_radius, 1); ++radius) {
+    Work work = random_filter(random, {Operation::median}, filter_types.at(radius % 3), {.radius = radius});
+    // The first width leaves a whole tile whose windows pass the edge.
+    for (const int width : {192 + radius - 1, random.between(140, 300)}) {
+      work.image = {width, (radius <= 4 ? 72 : 136) + random.between(0, 8),
+                    radius <= 4 ? work.image.channels : 1, work.image.type};
+      const Bytes input = generate_input(work, Content::noise, random.bits());
+      ASSERT_TRUE(agrees(work, input, random_placement(random)));
     }
   }
 }
@@ -176,6 +209,18 @@ TEST_P(OnDevice, RunsChainsGuardedAndThroughExecute) {
     ASSERT_TRUE(same_outcome(work, reference::compute(work, input),
                              {.planes = execute(*device, work, build(), input)}));
   }
+}
+
+// From 16 MiB moved, a CPU writes aligned outputs past its caches.
+TEST_P(OnDevice, WritesFramesLargerThanTheCaches) {
+  const Catalog catalog;
+  const Placement aligned{.output = {.align_bytes = 64}};
+  const std::array<std::pair<Work, Placement>, 2> trials{{
+      {{{Operation::sobel}, {.mode = SobelMode::gradients}, {}, {1031, 1363, 1, SampleType::f32}}, aligned},
+      {{{Operation::depack}, {}, PackedFrame{catalog.find("y210"), {1030, 2041}, {}}}, {}},
+  }};
+  for (const auto& [work, placement] : trials)
+    EXPECT_TRUE(agrees(work, generate_input(work, Content::noise, 11), placement));
 }
 
 // Small enough for a simulator that checks every access: CMakeLists.txt also runs it under Oclgrind.
