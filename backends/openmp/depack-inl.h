@@ -63,12 +63,28 @@ HWY_INLINE hn::Vec<Words> rotate(hn::Vec<Words> lanes, const LoadedTerm& term) {
   return hn::And(hn::Or(hn::Mul(lanes, term.multipliers), hn::MulHigh(lanes, term.multipliers)), term.masks);
 }
 
+template <Loading loading>
+HWY_INLINE hn::Vec<Words> shuffle_bytes(hn::Vec<Words> lanes, hn::Vec<Words> shuffle) {
+#if HWY_TARGET == HWY_AVX3
+  // In assembly, because a target with VBMI would build every kernel once more for this one instruction.
+  if constexpr (loading == Loading::across) {
+    const hn::Repartition<std::uint8_t, Words> bytes;
+    const auto is_used = hn::Lt(hn::BitCast(bytes, shuffle), hn::Set(bytes, ShuffleTerm::unused));
+    asm("vpermb %1, %2, %0%{%3%}%{z%}"
+        : "=v"(lanes.raw)
+        : "v"(lanes.raw), "v"(shuffle.raw), "Yk"(is_used.raw));
+    return lanes;
+  }
+#endif
+  return hn::TableLookupBytesOr0(lanes, shuffle);
+}
+
 template <Rotation rotation, Loading loading>
 HWY_INLINE hn::Vec<Words> apply_term(const LoadedTerm& term, const std::uint8_t* period) {
   auto lanes = loading == Loading::blocks ? load_blocks(Words(), period, term.offsets.data())
                                           : load(Words(), period + term.offsets[0]);
   if (loading == Loading::spread) lanes = reorder(lanes, term.words);
-  lanes = hn::TableLookupBytesOr0(lanes, term.shuffle);
+  lanes = shuffle_bytes<loading>(lanes, term.shuffle);
   return rotation == Rotation::each_term ? rotate(lanes, term) : lanes;
 }
 
@@ -105,28 +121,40 @@ void shuffle_any(const ShuffleTable& table, const ShuffleRun& shared) {
   }
 }
 
-/// For a period of one vector, whose few terms stay in registers.
-template <Rotation rotation, Loading loading, int... t>
+/// One pass for each vector of the period, so that its few terms stay in registers.
+template <Rotation rotation, Loading loading, int period_vectors, int... t>
 void shuffle_few(const ShuffleTable& table, const ShuffleRun& shared) {
   const ShuffleRun run = shared;
   const std::size_t period_bytes = table.period_bytes;
-  const LoadedTerm terms[] = {load_term(table.terms[t])...};
   const Order order = load_order(table.word_order.data());
-  for (int i = 0; i < run.count; ++i) {
-    const std::uint8_t* period = run.groups + (run.first + i) * period_bytes;
-    auto lanes = (apply_term<rotation, loading>(terms[t], period) | ...);
-    if (rotation == Rotation::once) lanes = rotate(lanes, terms[0]);
-    store_vector(loading == Loading::whole ? reorder(lanes, order) : lanes, run, i);
+  for (int pass = 0; pass < period_vectors; ++pass) {
+    const int first = run.first + pass;
+    const LoadedTerm terms[] = {load_term(table.terms[first % period_vectors * sizeof...(t) + t])...};
+    std::size_t offset = first / period_vectors * period_bytes;
+    for (int i = pass; i < run.count; i += period_vectors, offset += period_bytes) {
+      auto lanes = (apply_term<rotation, loading>(terms[t], run.groups + offset) | ...);
+      if (rotation == Rotation::once) lanes = rotate(lanes, terms[0]);
+      store_vector(loading == Loading::whole ? reorder(lanes, order) : lanes, run, i);
+    }
   }
 }
+
+template <Rotation rotation, Loading loading, int period_vectors>
+constexpr std::array few_shuffles{shuffle_few<rotation, loading, period_vectors, 0>,
+                                  shuffle_few<rotation, loading, period_vectors, 0, 1>,
+                                  shuffle_few<rotation, loading, period_vectors, 0, 1, 2>,
+                                  shuffle_few<rotation, loading, period_vectors, 0, 1, 2, 3>};
 
 template <Rotation rotation, Loading loading>
 ShuffleFunction shuffle_function_for(const ShuffleTable& table) {
   const auto terms = static_cast<std::size_t>(table.terms_per_vector);
-  constexpr std::array few{shuffle_few<rotation, loading, 0>, shuffle_few<rotation, loading, 0, 1>,
-                           shuffle_few<rotation, loading, 0, 1, 2>,
-                           shuffle_few<rotation, loading, 0, 1, 2, 3>};
-  if (table.period_vectors == 1 && terms <= few.size()) return few.at(terms - 1);
+  if (terms <= few_shuffles<rotation, loading, 1>.size()) {
+    if (table.period_vectors == 1) return few_shuffles<rotation, loading, 1>.at(terms - 1);
+    // Several passes can stream only where a vector is a whole cache line.
+    if constexpr (loading == Loading::across) {
+      if (table.period_vectors == 3) return few_shuffles<rotation, loading, 3>.at(terms - 1);
+    }
+  }
   if constexpr (loading != Loading::whole) {
     constexpr std::array periodic{shuffle_any<rotation, loading, 1>, shuffle_any<rotation, loading, 2>,
                                   shuffle_any<rotation, loading, 3>};
@@ -140,6 +168,9 @@ ShuffleFunction shuffle_function_for(const ShuffleTable& table) {
   if constexpr (bytes_of(Words()) > shuffle_block_bytes) {
     if (table.loading == Loading::whole) return shuffle_function_for<rotation, Loading::whole>(table);
     if (table.loading == Loading::spread) return shuffle_function_for<rotation, Loading::spread>(table);
+  }
+  if constexpr (HWY_TARGET == HWY_AVX3) {
+    if (table.loading == Loading::across) return shuffle_function_for<rotation, Loading::across>(table);
   }
   return shuffle_function_for<rotation, Loading::blocks>(table);
 }

@@ -12,11 +12,11 @@ namespace pixparity::openmp {
 namespace {
 
 constexpr int task_rows = 8;
-constexpr int task_stretches = 8;
+constexpr int task_stretches = 16;
 
 /// Each channel reads the same groups again while the next are prefetched. So that both stay in the first
 /// cache, the channels take turns at a short row, or else at a stretch of about this much.
-constexpr int stretch_bytes = 8 << 10;
+constexpr int stretch_bytes = 4 << 10;
 constexpr std::size_t long_row_bytes = 12 << 10;
 
 /// Each channel prefetches its share of the next turn, so that memory stays busy during all of them.
@@ -35,7 +35,8 @@ class ChannelDepack {
  public:
   ChannelDepack(const DepackStep& step, std::size_t index, const Target& target)
       : gathers_(step, step.plane.channels[index]),
-        table_(make_shuffle_table(step.plane, step.plane.channels[index], target.vector_bytes)),
+        table_(make_shuffle_table(step.plane, step.plane.channels[index], target.vector_bytes,
+                                  target.shuffles_across)),
         shuffle_(target.shuffle_function(table_)),
         group_samples_(step.plane.channels[index].count()),
         group_bytes_(step.plane.bytes),
@@ -129,7 +130,14 @@ class ChannelDepack {
     shuffle(groups, whole, output, streams, has_long_rows_ ? next_stretch_ : next_row_);
 
     const int done = whole * vector_samples_;
-    if (whole < vectors) {
+    if (whole < vectors && whole > 0 && !streams && table_.period_vectors == 1 &&
+        count % group_samples_ == 0) {
+      // The last vector goes back over the one before.
+      const std::size_t begin = count - vector_samples_;
+      shuffle_(table_, {.groups = groups + begin / group_samples_ * group_bytes_,
+                        .count = 1,
+                        .output = output + begin * sample_bytes_});
+    } else if (whole < vectors) {
       std::array<std::uint8_t, max_vector_bytes> last;
       shuffle_(table_, {.groups = groups, .first = whole, .count = 1, .output = last.data()});
       std::memcpy(output + done * sample_bytes_, last.data(), (count - done) * sample_bytes_);

@@ -33,6 +33,7 @@ struct BlockPlan {
   Loading loading = Loading::blocks;
   /// Blocks take turns to make this many bytes.
   int turn_bytes = shuffle_block_bytes;
+  int block_bytes = shuffle_block_bytes;
 
   [[nodiscard]] int load_align_bytes() const {
     if (loading == Loading::whole) return shuffle_block_bytes;
@@ -40,9 +41,8 @@ struct BlockPlan {
   }
 
   [[nodiscard]] int output_byte(int vector_byte) const {
-    const int inside = vector_byte % shuffle_block_bytes;
-    return (inside / turn_bytes * blocks + vector_byte / shuffle_block_bytes) * turn_bytes +
-           inside % turn_bytes;
+    const int inside = vector_byte % block_bytes;
+    return (inside / turn_bytes * blocks + vector_byte / block_bytes) * turn_bytes + inside % turn_bytes;
   }
 };
 
@@ -51,7 +51,7 @@ std::vector<Move> block_moves(const StoredPlane& plane, const Channel& channel, 
                               int vector_start, int block) {
   const int size = sample_bytes(channel.type());
   std::vector<Move> moves;
-  for (int at = block * shuffle_block_bytes; at < (block + 1) * shuffle_block_bytes; at += size) {
+  for (int at = block * plan.block_bytes; at < (block + 1) * plan.block_bytes; at += size) {
     for (const Gather& gather : lower_sample(plane, channel, (vector_start + plan.output_byte(at)) / size)) {
       moves.push_back(make_move(gather, at));
     }
@@ -66,10 +66,10 @@ ShuffleTerm empty_term() {
   return term;
 }
 
-bool try_add(ShuffleTerm& term, int block, const Move& move) {
+bool try_add(ShuffleTerm& term, int block, const Move& move, const BlockPlan& plan) {
   const int index = move.byte - static_cast<int>(term.offsets[block]);
   const int lane = move.slot / 2;
-  if (index >= shuffle_block_bytes || term.shuffle[move.slot] != ShuffleTerm::unused) return false;
+  if (index >= plan.block_bytes || term.shuffle[move.slot] != ShuffleTerm::unused) return false;
   if (term.masks[lane] != 0 && term.multipliers[lane] != move.multiplier) return false;
   term.shuffle[move.slot] = index;
   term.multipliers[lane] = move.multiplier;
@@ -78,13 +78,15 @@ bool try_add(ShuffleTerm& term, int block, const Move& move) {
 }
 
 /// Puts each move in the first term that can take it.
-void add_block(std::vector<ShuffleTerm>& terms, int block, const std::vector<Move>& moves, int align_bytes) {
+void add_block(std::vector<ShuffleTerm>& terms, int block, const std::vector<Move>& moves,
+               const BlockPlan& plan) {
+  const int align_bytes = plan.load_align_bytes();
   std::size_t used = 0;
   for (const Move& move : moves) {
     for (std::size_t i = 0;; ++i) {
       if (i == terms.size()) terms.push_back(empty_term());
       if (i == used) terms[used++].offsets[block] = move.byte / align_bytes * align_bytes;
-      if (try_add(terms[i], block, move)) break;
+      if (try_add(terms[i], block, move, plan)) break;
     }
   }
 }
@@ -143,7 +145,7 @@ bool spread_words(ShuffleTerm& term, int blocks) {
 /// Empty only where Loading::spread does not suit the channel.
 std::optional<ShuffleTable> table_for(const StoredPlane& plane, const Channel& channel,
                                       const BlockPlan& plan) {
-  const int vector_bytes = plan.blocks * shuffle_block_bytes;
+  const int vector_bytes = plan.blocks * plan.block_bytes;
   const int vector_samples = vector_bytes / sample_bytes(channel.type());
   const int period_samples = std::lcm(vector_samples, channel.count());
   ShuffleTable table{.period_vectors = period_samples / vector_samples,
@@ -155,12 +157,11 @@ std::optional<ShuffleTable> table_for(const StoredPlane& plane, const Channel& c
   std::size_t reach = 0;
   for (int i = 0; i < table.period_vectors; ++i) {
     for (int block = 0; block < plan.blocks; ++block) {
-      add_block(vectors[i], block, block_moves(plane, channel, plan, i * vector_bytes, block),
-                plan.load_align_bytes());
+      add_block(vectors[i], block, block_moves(plane, channel, plan, i * vector_bytes, block), plan);
     }
     for (ShuffleTerm& term : vectors[i]) {
       if (plan.loading == Loading::spread && !spread_words(term, plan.blocks)) return std::nullopt;
-      reach = std::max<std::size_t>(reach, std::ranges::max(term.offsets) + shuffle_block_bytes);
+      reach = std::max<std::size_t>(reach, std::ranges::max(term.offsets) + plan.block_bytes);
     }
     table.reach_bytes.push_back(reach);
     table.terms_per_vector = std::max(table.terms_per_vector, static_cast<int>(vectors[i].size()));
@@ -176,6 +177,8 @@ std::optional<ShuffleTable> table_for(const StoredPlane& plane, const Channel& c
 }  // namespace
 
 int ShuffleTable::vectors_within(int vectors, std::size_t size_bytes) const {
+  if (vectors * period_bytes + reach_bytes.back() <= size_bytes)
+    return vectors;  // Spares most rows a division.
   const auto fits = [&](int count) {
     const int periods = (count - 1) / period_vectors;
     const bool last_fits = periods * period_bytes + reach_bytes[(count - 1) % period_vectors] <= size_bytes;
@@ -185,7 +188,8 @@ int ShuffleTable::vectors_within(int vectors, std::size_t size_bytes) const {
   return vectors;
 }
 
-ShuffleTable make_shuffle_table(const StoredPlane& plane, const Channel& channel, int vector_bytes) {
+ShuffleTable make_shuffle_table(const StoredPlane& plane, const Channel& channel, int vector_bytes,
+                                bool shuffles_across) {
   const int blocks = vector_bytes / shuffle_block_bytes;
   const int turn_bytes = shuffle_block_bytes / plane.bytes * channel.count() * sample_bytes(channel.type());
   if (blocks > 1 && shuffle_block_bytes % plane.bytes == 0 && turn_bytes % 4 == 0 &&
@@ -194,7 +198,11 @@ ShuffleTable make_shuffle_table(const StoredPlane& plane, const Channel& channel
   ShuffleTable table = *table_for(plane, channel, {blocks});
   const std::optional<ShuffleTable> spread =
       blocks > 1 ? table_for(plane, channel, {blocks, Loading::spread}) : std::nullopt;
-  return spread && spread->terms_per_vector <= table.terms_per_vector ? *spread : table;
+  if (spread && spread->terms_per_vector <= table.terms_per_vector) return *spread;
+  if (!shuffles_across) return table;
+  // A term of one load costs less than half as much as one that joins several.
+  ShuffleTable across = *table_for(plane, channel, {1, Loading::across, vector_bytes, vector_bytes});
+  return across.terms_per_vector <= 2 * table.terms_per_vector ? across : table;
 }
 
 }  // namespace pixparity::openmp

@@ -36,6 +36,9 @@ enum class Loading {
   /// One load, as it is: for blocks of whole groups. Each makes what it can, and the words are sorted at the
   /// end.
   whole,
+  /// One load, which is shuffled as a single block: for a CPU that can take any byte of a vector to any
+  /// other.
+  across,
 };
 
 enum class Rotation {
@@ -61,7 +64,8 @@ struct ShuffleTable {
   [[nodiscard]] int vectors_within(int vectors, std::size_t size_bytes) const;
 };
 
-ShuffleTable make_shuffle_table(const StoredPlane& plane, const Channel& channel, int vector_bytes);
+ShuffleTable make_shuffle_table(const StoredPlane& plane, const Channel& channel, int vector_bytes,
+                                bool shuffles_across);
 
 /// `count` vectors, from vector `first` of consecutive groups.
 struct ShuffleRun {

@@ -18,7 +18,11 @@ Target make_target(const char* name) {
   return {
     .name = name, .is_supported = HWY_TARGET == HWY_SCALAR || (hwy::SupportedTargets() & HWY_TARGET) != 0,
 #if HWY_TARGET != HWY_SCALAR
-    .vector_bytes = HWY_LANES(std::uint8_t), .shuffle_function = shuffle_function,
+    .vector_bytes = HWY_LANES(std::uint8_t),
+#if HWY_TARGET == HWY_AVX3
+    .shuffles_across = __builtin_cpu_supports("avx512vbmi") != 0,
+#endif
+    .shuffle_function = shuffle_function,
 #endif
     .median_networks = median_networks, .median_bytes = median_bytes, .median_ranks = median_ranks,
     .toggle_float_keys = toggle_float_keys, .write_residual = write_residual, .apply_overlay = apply_overlay,

@@ -21,6 +21,8 @@ struct Target {
   bool is_supported = false;  ///< By this CPU.
   int vector_bytes = 0;       ///< 0 where a vector is one sample.
 
+  /// Whether this CPU can do Loading::across.
+  bool shuffles_across = false;
   /// Null where there are no byte shuffles.
   ShuffleFunction (*shuffle_function)(const ShuffleTable& table) = nullptr;
 
