@@ -74,12 +74,13 @@ TEST(SelftestScore, AnInterruptLeavesOpenOutcomesSkipped) {
   Result undone = result_with(Verdict::skipped);
   undone.reason = interrupted_reason;
   const Result pass = result_with(Verdict::pass);
-  const std::vector open{planted_attempt({pass, undone}), control_attempt({pass, undone})};
+  const std::vector open{planted_attempt({pass, undone}), control_attempt({pass, undone}),
+                         planted_attempt({result_with(Verdict::mismatch), undone})};
   for (const Attempt& attempt : open) {
     EXPECT_EQ(attempt.outcome(), "skipped");
     EXPECT_EQ(attempt.shown.value_or(Result{}).reason, interrupted_reason);
   }
-  EXPECT_EQ(score_of(open).skipped, 2);
+  EXPECT_EQ(score_of(open).skipped, 3);
   EXPECT_FALSE(score_of(open).failed());
 
   const Result mismatch = result_with(Verdict::mismatch, {"tail"});

@@ -105,7 +105,7 @@ Attempt judge_attempt(const Subject& subject, const PlantedFault* fault, std::sp
   attempt.mismatches = std::ranges::count(results, Verdict::mismatch, &Result::verdict);
   if (const auto telling = telling_failures(results); !telling.empty()) attempt.shown = results[telling[0]];
   const auto undone = std::ranges::find(results, interrupted_reason, &Result::reason);
-  const bool is_cut_short = undone != results.end() && !attempt.caught() && !attempt.flagged();
+  const bool is_cut_short = undone != results.end() && !attempt.named() && !attempt.flagged();
   attempt.is_skipped = is_cut_short || attempt.cases == 0;
   if (attempt.is_skipped) attempt.shown = is_cut_short ? *undone : results.front();
   return attempt;

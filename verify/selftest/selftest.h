@@ -21,7 +21,7 @@ struct Attempt {
   std::optional<Result> shown;
 
   /// A planted fault gives wrong bytes, so a build error or a crash does not catch it.
-  [[nodiscard]] bool caught() const { return fault != nullptr && mismatches != 0; }
+  [[nodiscard]] bool caught() const { return fault != nullptr && !is_skipped && mismatches != 0; }
   /// By one of the first two findings of `shown`.
   [[nodiscard]] bool named() const;
   [[nodiscard]] bool flagged() const { return fault == nullptr && !is_skipped && shown; }
