@@ -132,7 +132,7 @@ class ChannelDepack {
     const int done = whole * vector_samples_;
     if (whole < vectors && whole > 0 && !streams && table_.period_vectors == 1 &&
         count % group_samples_ == 0) {
-      // The last vector goes back over the one before.
+      // The last vector goes back over the one before. A streamed line would have to be read again for that.
       const std::size_t begin = count - vector_samples_;
       shuffle_(table_, {.groups = groups + begin / group_samples_ * group_bytes_,
                         .count = 1,

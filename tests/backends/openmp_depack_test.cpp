@@ -1,9 +1,10 @@
-// Every way of loading that this CPU can run, not only the one that it would choose.
+// The tuned depack on each instruction set, with and without VBMI.
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "backends/openmp/targets.h"
 #include "backends/openmp/variants.h"
@@ -65,12 +66,12 @@ std::vector<Bytes> depack_on(const openmp::Target& target, const Plan& plan, con
   return planes;
 }
 
-TEST(OpenMpDepack, EveryLoadingIsRightAndStaysInsideTheFrame) {
+TEST(OpenMpDepack, IsRightAndStaysInsideTheFrame) {
   Random random(12);
   std::vector<Format> formats = Catalog().formats();
   for (int i = 0; i < 20; ++i) formats.push_back(random_format(random));
   for (const Format& format : formats) {
-    // Planes of whole stretches, and rows with a ragged end.
+    // The first is whole stretches where a group's size is a power of two. The second has ragged rows.
     const int pixels = format.planes[0].pixels;
     for (const Size size : {Size{512 * pixels, 8}, Size{random.between(100, 200) * pixels - 1, 3}}) {
       const Work work{{Operation::depack}, {}, PackedFrame{format, size, {}}};

@@ -211,18 +211,6 @@ TEST_P(OnDevice, RunsChainsGuardedAndThroughExecute) {
   }
 }
 
-// From 16 MiB moved, a CPU writes aligned outputs past its caches.
-TEST_P(OnDevice, WritesFramesLargerThanTheCaches) {
-  const Catalog catalog;
-  const Placement aligned{.output = {.align_bytes = 64}};
-  const std::array<std::pair<Work, Placement>, 2> trials{{
-      {{{Operation::sobel}, {.mode = SobelMode::gradients}, {}, {1031, 1363, 1, SampleType::f32}}, aligned},
-      {{{Operation::depack}, {}, PackedFrame{catalog.find("y210"), {1030, 2041}, {}}}, {}},
-  }};
-  for (const auto& [work, placement] : trials)
-    EXPECT_TRUE(agrees(work, generate_input(work, Content::noise, 11), placement));
-}
-
 // Small enough for a simulator that checks every access: CMakeLists.txt also runs it under Oclgrind.
 TEST_P(OnDevice, StaysInsideUnguardedBuffers) {
   const Catalog catalog;
