@@ -101,11 +101,13 @@ class BlockMedian {
 
   [[nodiscard]] bool is_large() const { return step_.radius > max_network_radius; }
 
-  /// A taller walk sorts fewer of its neighbours' rows again. A shorter one waits less for memory.
   [[nodiscard]] Size task_px() const {
     if (is_large()) return large_median_block_px(step_);
     if (networks_.tiled) return long_task_px;
-    constexpr int task_bytes = 32 << 10;
+    // A task's first columns are not prefetched, so it is as wide as still leaves enough tasks to share.
+    const auto task_bytes =
+        static_cast<int>(std::clamp<std::size_t>(step_.shape.size_bytes() / 256, 32 << 10, 128 << 10));
+    // A taller walk sorts fewer of its neighbours' rows again. A shorter one waits less for memory.
     const int height = step_.radius <= 4 ? 32 : 64;
     return {tiled_width_px(step_.shape, task_bytes / height), height};
   }
