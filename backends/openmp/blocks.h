@@ -37,7 +37,7 @@ struct BlockFilter {
   Border border = Border::replicate;
   int output_count = 1;
   int output_pixel_bytes = 0;
-  /// Input and outputs go through scratch. Otherwise only the input does, and only at the image's edges.
+  /// Input and outputs go through scratch. Otherwise only edges do, and their outputs only if ragged.
   bool is_always_staged = false;
   /// What a thread takes at a time: whole tiles, unless always staged.
   Size task_px = long_task_px;

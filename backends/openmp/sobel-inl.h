@@ -86,44 +86,66 @@ HWY_INLINE V magnitude(V gx, V gy) {
   }
 }
 
-template <class V>
-HWY_INLINE void store_gradient(V gradient, const OutputRows& at, bool streams) {
+template <class V, std::size_t count>
+HWY_INLINE void store_gradients(const V (&gradients)[count], const OutputRows& at, bool streams) {
   prefetch_output<1>(at, streams);
-  store(gradient, at.first, streams);
+  for (std::size_t i = 0; i < count; ++i)
+    store(gradients[i], at.first + i * bytes_of(hn::DFromV<V>()), streams);
 }
 
-template <class T, SobelMode mode, class V>
-HWY_INLINE void store_result(V gx, V gy, const Block& block, std::size_t x, int y) {
+template <class T, SobelMode mode, bool streams, class V, std::size_t count>
+HWY_INLINE void store_result(const V (&gx)[count], const V (&gy)[count], const Block& block, std::size_t x,
+                             int y) {
   if constexpr (mode == SobelMode::gradients) {
-    store_gradient(gx, block.outputs[0].from(x * sizeof(hn::TFromV<V>), y), block.streams);
-    store_gradient(gy, block.outputs[1].from(x * sizeof(hn::TFromV<V>), y), block.streams);
+    store_gradients(gx, block.outputs[0].from(x * sizeof(hn::TFromV<V>), y), streams);
+    store_gradients(gy, block.outputs[1].from(x * sizeof(hn::TFromV<V>), y), streams);
   } else {
+    static_assert(count == 1);
     const hn::Rebind<T, hn::DFromV<V>> narrow;
     const OutputRows at = block.outputs[0].from(x * sizeof(T), y);
     prefetch_output<1>(at, false);
-    store(hn::DemoteTo(narrow, magnitude<T, mode>(gx, gy)), at.first);
+    store(hn::DemoteTo(narrow, magnitude<T, mode>(gx[0], gy[0])), at.first);
   }
 }
 
 /// Two rows at a time, which share half of their loads.
-template <class T, class Wide, SobelMode mode>
-void sobel_block(const Block& shared) {
+template <class T, class Wide, SobelMode mode, bool streams>
+void sobel_rows(const Block& shared) {
   const Block block = shared;  // Stores cannot alias a copy, so its fields stay in registers.
-  const hn::ScalableTag<Wide> d;
+  using Tag = hn::ScalableTag<Wide>;
+  const Tag d;
+  // Streaming parts of several cache lines in turn is far slower than streaming whole ones.
+  constexpr std::size_t count = streams ? max_vector_bytes / bytes_of(Tag()) : 1;
   const std::size_t pixel_bytes = block.shape.channels * sizeof(T);
   const std::size_t samples = block.shape.row_samples();
   for (int y = 0; y < block.shape.height; y += 2) {
-    for (std::size_t x = 0; x < samples; x += hn::Lanes(d)) {
-      const InputRows window = block.input.from(x * sizeof(T), y);
-      prefetch_rows<2>(window.from(0, 4));
-      const auto above = load_triple<T>(d, window.row(0), pixel_bytes);
-      const auto upper = load_triple<T>(d, window.row(1), pixel_bytes);
-      const auto lower = load_triple<T>(d, window.row(2), pixel_bytes);
-      const auto below = load_triple<T>(d, window.row(3), pixel_bytes);
-      store_result<T, mode>(gradient_x(above, upper, lower), gradient_y(above, lower), block, x, y);
-      store_result<T, mode>(gradient_x(upper, lower, below), gradient_y(upper, below), block, x, y + 1);
+    for (std::size_t x = 0; x < samples; x += count * hn::Lanes(d)) {
+      prefetch_rows<2>(block.input.from(x * sizeof(T), y + 4));
+      hn::Vec<Tag> gx[2][count];
+      hn::Vec<Tag> gy[2][count];
+      for (std::size_t i = 0; i < count; ++i) {
+        const InputRows window = block.input.from((x + i * hn::Lanes(d)) * sizeof(T), y);
+        const auto above = load_triple<T>(d, window.row(0), pixel_bytes);
+        const auto upper = load_triple<T>(d, window.row(1), pixel_bytes);
+        const auto lower = load_triple<T>(d, window.row(2), pixel_bytes);
+        const auto below = load_triple<T>(d, window.row(3), pixel_bytes);
+        gx[0][i] = gradient_x(above, upper, lower);
+        gy[0][i] = gradient_y(above, lower);
+        gx[1][i] = gradient_x(upper, lower, below);
+        gy[1][i] = gradient_y(upper, below);
+      }
+      store_result<T, mode, streams>(gx[0], gy[0], block, x, y);
+      store_result<T, mode, streams>(gx[1], gy[1], block, x, y + 1);
     }
   }
+}
+
+template <class T, class Wide, SobelMode mode>
+void sobel_block(const Block& block) {
+  if constexpr (mode == SobelMode::gradients && HWY_TARGET != HWY_SCALAR) {
+    if (block.streams) return sobel_rows<T, Wide, mode, true>(block);
+  }
+  sobel_rows<T, Wide, mode, false>(block);
 }
 
 /// `round(atan2(sx, sy) * 256 / pi)` in int32_t lanes.
