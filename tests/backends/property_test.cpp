@@ -169,11 +169,12 @@ TEST_P(OnDevice, FindsMediansAwayFromTheEdges) {
   }
 }
 
-// Wide, tall and square frames cross each kernel's tiles.
+// Wide, tall and square frames cross each kernel's tiles. From radius 26 a CPU ranks larger blocks.
 TEST_P(OnDevice, FindsMediansOfLargeWindows) {
   Random random(7);
-  for (const auto& [radius, type] : {std::pair(8, SampleType::u8), std::pair(9, SampleType::f32),
-                                     std::pair(21, SampleType::u16), std::pair(max_radius, SampleType::u8)}) {
+  for (const auto& [radius, type] :
+       {std::pair(8, SampleType::u8), std::pair(9, SampleType::f32), std::pair(21, SampleType::u16),
+        std::pair(max_radius, SampleType::u8), std::pair(26, SampleType::u16)}) {
     for (const Size size : {Size{515, 1}, Size{1, 217}, Size{18, 17}}) {
       Work work = random_filter(random, {Operation::median}, type, {.radius = radius});
       work.image = {size.width, size.height, radius == max_radius ? 1 : work.image.channels, type};
