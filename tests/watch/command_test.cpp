@@ -84,6 +84,13 @@ TEST_P(Watch, SumIntoABufferThatWasNeverSetIsFound) {
   expect_finds(watched("out[i] += in[i];"), "[uninitialised] its result depends on what parameter 2 held");
 }
 
+// glibc fills what malloc gives with the complement of the variable, so the program itself finds zeros.
+TEST_P(Watch, CrashOnOtherContentsOfThatBufferIsNoPass) {
+  set_variable("MALLOC_PERTURB_", "255");
+  expect_finds(watched("out[i] = in[i + ((long)out[i] << 40)];"),
+               "[uninitialised] its result depends on what parameter 2 held");
+}
+
 TEST_P(Watch, StrayReadAndRaceAreFound) {
   expect_finds(watched("out[i] = in[i + 1];"), "[out-of-bounds]");
   expect_finds(watched("local uchar row[64]; row[get_local_id(1) * 16 + get_local_id(0)] = in[i]; out[i] = "

@@ -189,18 +189,23 @@ class Replayer {
           std::span(input).subspan(launch_.list.buffers[unset].input_offset_bytes.value(), before.size());
       for (std::uint8_t& byte : other) byte ^= other_fill;
       Outcome changed = run_list(own(), launch_.launches_on(own(), usual_fill), input);
-      if (changed.verdict != Verdict::pass) continue;
+      const Finding finding{
+          "uninitialised",
+          fmt::format("its result depends on what {} held, which the program allocated and never set",
+                      first.planes[unset].name),
+          1};
+      if (changed.verdict == Verdict::fault) {
+        add_row(own(), Verdict::fault, changed.reason).diff = Diff{.findings = {finding}};
+        return false;
+      }
+      if (changed.verdict != Verdict::pass)
+        return skip("it could not be replayed every time: " + changed.reason);
       Bytes& given = changed.planes[unset].bytes;
       for (std::size_t i = 0; i < given.size(); ++i) {
         if (given[i] == other[i] && first.planes[unset].bytes[i] == before[i]) given[i] = before[i];
       }
       if (contrast_of(first, changed.planes).likeness == Likeness::different)
-        return fail_own(
-            {"uninitialised",
-             fmt::format("its result depends on what {} held, which the program allocated and never set",
-                         first.planes[unset].name),
-             1},
-            first, changed);
+        return fail_own(finding, first, changed);
     }
     return true;
   }
@@ -262,7 +267,8 @@ class Replayer {
       setup = &setups_.at(1);
       if (run_on(*setup).planes != trial.outcome.planes) return false;
     }
-    const Outcome one = run_unfused(*judge.setup);
+    if (!unfused_judge_) unfused_judge_ = run_unfused(*judge.setup);
+    const Outcome& one = *unfused_judge_;
     const Outcome other = run_unfused(*setup);
     return one.verdict == Verdict::pass && other.verdict == Verdict::pass &&
            contrast_of(one, other.planes).likeness <= Likeness::rounding;
@@ -388,6 +394,7 @@ class Replayer {
   /// The first is the program's own.
   std::vector<Target> setups_;
   std::vector<Trial> refused_;
+  std::optional<Outcome> unfused_judge_;
   Replayed found_;
 };
 
