@@ -39,6 +39,12 @@ std::string without_comments(std::string_view source) {
   return code;
 }
 
+std::size_t closing_brace(std::string_view code, std::size_t at) {
+  for (int depth = 1; depth != 0 && ++at < code.size();)
+    depth += static_cast<int>(code[at] == '{') - static_cast<int>(code[at] == '}');
+  return at;
+}
+
 std::string string_literal(std::string_view text) {
   std::string literal = "\"";
   for (const unsigned char letter : text) {

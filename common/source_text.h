@@ -14,6 +14,9 @@ bool mentions(std::string_view code, std::string_view word, char next = 0);
 /// With comments turned to spaces. Lines keep their numbers.
 std::string without_comments(std::string_view source);
 
+/// The position of the brace that closes the one at `at`, or else the size of `code`.
+std::size_t closing_brace(std::string_view code, std::size_t at);
+
 std::string string_literal(std::string_view text);
 /// With a line break before and after the text.
 std::string raw_string_literal(const std::string& text);

@@ -86,8 +86,7 @@ void bind_compute(nb::module_& module) {
       .def("run", run_pipeline, nb::arg("input").noconvert(), nb::arg("outputs").noconvert());
   nb::class_<v1::Device>(module, "Device")
       .def(nb::init<const std::string&>(), released)
-      .def("prepare", &v1::Device::prepare, released)
-      .def_prop_ro("id", [](const v1::Device& device) { return device.info().id; });
+      .def("prepare", &v1::Device::prepare, released);
   module.def(
       "device_on_stream",
       [](std::uintptr_t stream) { return v1::Device::on_cuda_stream(std::bit_cast<CUstream_st*>(stream)); },

@@ -44,8 +44,7 @@ json shape_tree(const Shape& shape) {
 Outcome call_back(nb::handle callback, const Work& work, std::span<const std::uint8_t> input) {
   throw_if_interrupted();
   Outcome outcome{.planes = output_shapes(make_plan(work))};
-  json description{{"radius", work.settings.radius},
-                   {"size", {picture_size(work).width, picture_size(work).height}},
+  json description{{"size", {picture_size(work).width, picture_size(work).height}},
                    {"image", work.packed ? json() : shape_tree(work.image)}};
   for (const Plane& plane : outcome.planes)
     description["outputs"].push_back(json::array({plane.name, shape_tree(plane.shape)}));

@@ -11,11 +11,15 @@
 
 namespace pixparity {
 
-/// Bit for bit, except that after an f32 Sobel or a custom operation any NaN equals any NaN.
+/// Whether any NaN equals any NaN, as it does after an f32 Sobel or a custom operation.
+inline bool takes_any_nan(const Work& work, SampleType type) {
+  return type == SampleType::f32 && (work.is_custom() || contains(work.chain, Operation::sobel));
+}
+
+/// Bit for bit, but for that.
 inline bool same_sample(const Work& work, SampleType type, std::int64_t expected, std::int64_t actual) {
   const auto is_nan = [](std::int64_t bits) { return (bits & 0x7fffffff) > 0x7f800000; };
-  return expected == actual || (type == SampleType::f32 && is_nan(expected) && is_nan(actual) &&
-                                (work.is_custom() || contains(work.chain, Operation::sobel)));
+  return expected == actual || (is_nan(expected) && is_nan(actual) && takes_any_nan(work, type));
 }
 
 WrongSample wrong_sample(const std::string& plane, const Shape& shape, std::size_t index,

@@ -36,10 +36,7 @@ void blank_device_bodies(std::string& code, std::string_view mark) {
     const std::string_view head = std::string_view(code).substr(start, open - start);
     if (mentions(head, "__host__") || mentions(head, "define") || head.find('(') == std::string_view::npos)
       continue;
-    std::size_t close = open;
-    for (int depth = 1; depth != 0 && ++close < code.size();)
-      depth += static_cast<int>(code[close] == '{') - static_cast<int>(code[close] == '}');
-    blank(code, open + 1, close);
+    blank(code, open + 1, closing_brace(code, open));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "common/conventions.h"
 #include "common/random.h"
 #include "verify/explain/wording.h"
 
@@ -36,11 +37,6 @@ struct FileLayout {
   }
 };
 
-double number_of(std::int64_t sample, SampleType type) {
-  if (type == SampleType::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(sample));
-  return static_cast<double>(sample);
-}
-
 // Only samples that differ from their neighbour count, since a flat part fits any layout. Floats need only
 // be near, as this gives no verdict.
 double share_right(std::span<const std::uint8_t> file, std::span<const Plane> expected,
@@ -61,10 +57,10 @@ double share_right(std::span<const std::uint8_t> file, std::span<const Plane> ex
     const std::int64_t at = layout.size_bytes(expected.first(number)) + y * layout.stride_of(plane.shape) +
                             (std::int64_t{x} * stored.channels + channel) * size;
     if (at + size > std::ssize(file) || plane.get(index) == plane.get(index - plane.shape.channels)) continue;
-    const double wanted = number_of(plane.get(index), plane.shape.type);
+    const double wanted = number_of(plane.shape.type, plane.get(index));
     const double allowed = plane.shape.type == SampleType::f32 ? 1e-4 * std::abs(wanted) : 0;
     ++tried;
-    right += std::abs(number_of(load(&file[at], stored.type), stored.type) - wanted) <= allowed ? 1 : 0;
+    right += std::abs(number_of(stored.type, load(&file[at], stored.type)) - wanted) <= allowed ? 1 : 0;
   }
   return tried < 16 ? 0 : static_cast<double>(right) / tried;
 }

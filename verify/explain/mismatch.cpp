@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "common/random.h"
+#include "common/reference/reference.h"
 #include "verify/leeway.h"
 #include "verify/oracle.h"
 
@@ -75,18 +76,17 @@ Region region_of(const Mismatch& mismatch, int plane, bool unwritten) {
   return region;
 }
 
-double float_value(std::int64_t bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
-
 // Each Sobel has weights of 8 in all, and rounds at most 7 times in either of the two orders.
 double slack_at(const Mismatch& mismatch, int channel, int x, int y) {
-  if (foreign_leeway(mismatch.work) != Leeway::sum_order) return 0;
   const Shape& image = mismatch.work.image;
+  if (foreign_leeway(mismatch.work) != Leeway::sum_order || image.type != SampleType::f32) return 0;
   const int reach = mismatch.reach_px();
   double largest = 0;
   for (int row = std::max(y - reach, 0); row <= std::min(y + reach, image.height - 1); ++row) {
     for (int column = std::max(x - reach, 0); column <= std::min(x + reach, image.width - 1); ++column) {
       const std::size_t at = row * image.row_bytes() + sizeof(float) * (column * image.channels + channel);
-      largest = std::max(largest, std::abs(float_value(load(&mismatch.evidence.input[at], image.type))));
+      largest =
+          std::max(largest, std::abs(number_of(image.type, load(&mismatch.evidence.input[at], image.type))));
     }
   }
   const auto sums = static_cast<double>(std::ranges::count(mismatch.work.chain, Operation::sobel));
@@ -159,7 +159,7 @@ bool Site::agrees(std::int64_t predicted, std::int64_t value) const {
   const SampleType type = frame->shape(lane.plane).type;
   const std::int64_t stored = narrowed(predicted, type);
   return frame->is_same(type, stored, value) ||
-         (slack != 0 && std::abs(float_value(stored) - float_value(value)) <= slack);
+         (slack != 0 && std::abs(number_of(type, stored) - number_of(type, value)) <= slack);
 }
 
 bool Site::holds(Prediction predicted) const {
@@ -218,12 +218,6 @@ bool Mismatch::is_same(SampleType type, std::int64_t expected, std::int64_t actu
          (evidence.is_close && evidence.is_close(type, expected, actual));
 }
 
-bool Mismatch::is_built_in() const {
-  return std::ranges::all_of(work.chain, [](Operation step) {
-    return step == Operation::depack || step == Operation::median || step == Operation::sobel;
-  });
-}
-
 // A kernel fails in many cases, each of which is explained. A dump is explained once.
 bool Mismatch::can_afford(int runs) const {
   constexpr double most_seconds = 3;
@@ -242,8 +236,7 @@ std::size_t Mismatch::affordable(std::size_t count) const {
 }
 
 bool Mismatch::is_on_border(const Site& site) const {
-  const Shape& plane = shape(site.lane.plane);
-  return std::min({site.x, site.y, plane.width - 1 - site.x, plane.height - 1 - site.y}) < reach_px();
+  return reference::is_near_edge(shape(site.lane.plane), site.x, site.y, reach_px());
 }
 
 }  // namespace pixparity::explanation

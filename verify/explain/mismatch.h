@@ -149,7 +149,7 @@ struct Mismatch {
   [[nodiscard]] std::int64_t output_stride_bytes(int plane) const;
   [[nodiscard]] bool is_same(SampleType type, std::int64_t expected, std::int64_t actual) const;
   /// Whether the reference computes it, and not a user's function.
-  [[nodiscard]] bool is_built_in() const;
+  [[nodiscard]] bool is_built_in() const { return !work.is_custom(); }
   /// And in a form that the models know.
   [[nodiscard]] bool is_only(Operation operation) const {
     const Conventions& declared = work.conventions;

@@ -143,8 +143,7 @@ FaultToShow fault_to_show(const Judgement& failure, std::span<const BuildRecord>
                     .description = {fmt::format("{} of {} on {}, driver {}", name_of(failure.verdict),
                                                 case_name(work), device.name, device.driver)},
                     .leeway = oracle_of(subject).leeway,
-                    .takes_any_nan = failure.expected.at(0).shape.type == SampleType::f32 &&
-                                     (work.is_custom() || contains(work.chain, Operation::sobel)),
+                    .takes_any_nan = takes_any_nan(work, failure.expected.at(0).shape.type),
                     .comes_and_goes = failure.intermittent ||
                                       (failure.diff && std::ranges::count(failure.diff->findings, "unstable",
                                                                           &Finding::kind) != 0),

@@ -76,12 +76,6 @@ std::optional<Signature> function_at(std::string_view head, const Language& lang
                                                                               : std::nullopt;
 }
 
-std::size_t closing_brace(std::string_view code, std::size_t at) {
-  for (int depth = 1; depth != 0 && ++at < code.size();)
-    depth += static_cast<int>(code[at] == '{') - static_cast<int>(code[at] == '}');
-  return at;
-}
-
 }  // namespace
 
 std::vector<Signature> signatures_in(std::string_view source, const Language& language) {
