@@ -51,6 +51,8 @@ struct Dialect {
   Limits limits;
   /// Intel's runtime for CPUs, which crashes on two medians as they are written for the others.
   bool is_intel_cpu = false;
+  /// 90 for sm_90, where the device takes PTX; else 0.
+  int ptx_architecture = 0;
 };
 
 struct DeviceInfo {

@@ -56,6 +56,8 @@ class FrameBuffers {
       const auto start = std::chrono::steady_clock::now();
       if (prepares) executor_.enqueue(pass - 1, views_);
       executor_.enqueue(pass, views_);
+      // Each wait lets another process take its turn on the device, which a hunt's many passes cannot afford.
+      if (list_.is_throwaway && pass + 1 < list_.passes.size()) continue;
       device_.finish();
       if (!is_last) continue;
       outcome_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

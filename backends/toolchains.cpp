@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstring>
 #include <filesystem>
 
 #include "backends/openmp/host_module.h"
@@ -82,6 +84,27 @@ std::vector<FoundCompiler> installed_compilers() {
 std::string toolchain_id(const std::string& path) {
   const bool is_bare = path.find('/') == std::string::npos && !std::filesystem::exists(path);
   return is_bare ? path : std::filesystem::absolute(path).lexically_normal().string();
+}
+
+std::vector<std::string> with_folders_opened(std::span<const std::string> paths) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> opened;
+  for (const std::string& path : paths) {
+    std::error_code ignored;
+    if (!fs::is_directory(path, ignored)) {
+      opened.push_back(path);
+      continue;
+    }
+    std::vector<std::string> found;
+    constexpr auto options = fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
+    for (fs::recursive_directory_iterator at(path, options, ignored); at != end(at); at.increment(ignored)) {
+      if (at->path().filename().string().starts_with("ptxas") && at->is_regular_file(ignored)) found.push_back(at->path());
+    }
+    if (found.empty()) throw InputError(fmt::format("--toolchain '{}' is a folder with no ptxas in it", path));
+    std::ranges::sort(found, [](const std::string& one, const std::string& other) { return strverscmp(one.c_str(), other.c_str()) < 0; });
+    opened.insert(opened.end(), found.begin(), found.end());
+  }
+  return opened;
 }
 
 FoundCompiler compiler_at(const std::string& path) {

@@ -20,6 +20,10 @@ std::string toolchain_id(const std::string& path);
 /// An nvcc, a libnvrtc or a ptxas, told by its file's name, or else a C++ compiler. Throws InputError.
 FoundCompiler compiler_at(const std::string& path);
 
+/// Each folder gives way to the files named ptxas below it, in order of release. Throws InputError if it has
+/// none.
+std::vector<std::string> with_folders_opened(std::span<const std::string> paths);
+
 /// Stands for a CUDA device of another machine, "sm_90" for one. It has compilers, and cannot be opened.
 /// Throws InputError or Unavailable.
 DeviceInfo distant_cuda_device(std::string_view architecture);

@@ -40,6 +40,7 @@ struct Arguments {
   std::vector<std::string> memories, blocks;
   bool matrix = false;
   std::vector<std::string> toolchains;
+  std::vector<std::string> programs, searched;
   Text compile_for;
 
   // A user's own work. The flags of kernels are in the order typed, since each belongs to the --kernel before
@@ -87,6 +88,7 @@ Exit watch_command(const Arguments& arguments);
 /// `replay`, if its case is one that `watch` saved.
 std::optional<Exit> replay_recording(const Arguments& arguments);
 /// `replay`, for a case that `hunt` saved.
-Exit replay_hunt_command(const Arguments& arguments);
+/// Nothing if the case is not from `hunt`.
+std::optional<Exit> replay_hunt(const Arguments& arguments);
 
 }  // namespace pixparity::cli

@@ -1,21 +1,29 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <set>
 
 #include "backends/registry.h"
+#include "backends/toolchains.h"
 #include "cli/run_output.h"
 #include "cli/selection.h"
 #include "common/error.h"
 #include "common/text.h"
 #include "report/progress.h"
-#include "verify/hunt/causes.h"
-#include "verify/hunt/saved.h"
+#include "verify/hunt/case_file.h"
+#include "verify/hunt/search.h"
 
 namespace pixparity::cli {
 namespace {
 
 hunt::SearchOptions parse_search(const Arguments& arguments) {
-  hunt::SearchOptions options{parse_lane_options(arguments)};
+  hunt::SearchOptions options;
+  if (!arguments.programs.empty()) {
+    std::set<hunt::Kind> kinds;
+    for (const std::string& name : arguments.programs) kinds.insert(parse_name<hunt::Kind>(name));
+    options.kinds.assign(kinds.begin(), kinds.end());
+  }
   if (arguments.seed) options.seed = parse_integer("seed", *arguments.seed, 0, INT64_MAX);
   if (arguments.for_seconds) options.seconds = parse_seconds("--for", *arguments.for_seconds);
   if (arguments.count || !arguments.for_seconds)
@@ -38,11 +46,27 @@ std::vector<Target> open_setups(Judging& judging, const Inventory& inventory) {
   return setups;
 }
 
-hunt::CauseOptions cause_options(Judging& judging, const Arguments& arguments) {
-  hunt::CauseOptions options{parse_lane_options(arguments), !arguments.no_shrink};
-  fit_workers(options, judging.run().environment.devices);
-  options.save_root = arguments.save.value_or("");
-  return options;
+hunt::Hunt open_hunt(std::span<const Target> setups, Judging& judging, const Arguments& arguments) {
+  LaneOptions lanes = parse_lane_options(arguments);
+  fit_workers(lanes, judging.run().environment.devices);
+  return {setups, lanes, {.shrink = !arguments.no_shrink, .save_root = arguments.save.value_or("")}};
+}
+
+// The releases in a folder are only for telling when a fault came and went.
+std::set<std::string> searched_toolchains(std::span<const Target> setups, const Arguments& arguments) {
+  std::set<std::string> all;
+  for (const Target& setup : setups) all.insert(setup.build.toolchain);
+  std::set<std::string> searched;
+  for (const std::string& name : arguments.searched) {
+    if (!all.contains(toolchain_id(name)))
+      throw InputError(fmt::format("--only '{}' is no compiler of the chosen devices, which have {}", name, fmt::join(all, ", ")));
+    searched.insert(toolchain_id(name));
+  }
+  if (!searched.empty()) return searched;
+  for (const std::string& path : with_folders_opened(arguments.toolchains)) {
+    if (std::ranges::count(arguments.toolchains, path) == 0) all.erase(toolchain_id(path));
+  }
+  return all;
 }
 
 // Without --device, the saved compiler or nothing. Another device falls back on its first compiler.
@@ -51,10 +75,13 @@ std::vector<std::size_t> replay_setups(std::span<const Target> setups, const hun
   std::vector<std::size_t> chosen;
   for (std::size_t i = 0; i < setups.size(); ++i) {
     const Target& setup = setups[i];
-    const auto is_saved = [&](const Target& other) {
-      return other.device.id == setup.device.id && other.build.toolchain == saved.toolchain;
+    const auto is_able = [&](const Target& other) {
+      return other.device.id == setup.device.id && (!saved.specimen.routine.is_ptx || hunt::takes_ptx(other));
     };
-    const bool is_first = i == 0 || setups[i - 1].device.id != setup.device.id;
+    const auto is_saved = [&](const Target& other) {
+      return is_able(other) && other.build.toolchain == saved.toolchain;
+    };
+    const bool is_first = std::ranges::find_if(setups, is_able) == setups.begin() + static_cast<std::ptrdiff_t>(i);
     const bool stands_in = is_first && !arguments.devices.empty() && std::ranges::none_of(setups, is_saved);
     const bool is_hunted = is_default_level(setup) || (is_host(setup.device) && setup.build.options == "-O3");
     if (is_hunted && (is_saved(setup) || stands_in)) chosen.push_back(i);
@@ -69,56 +96,60 @@ std::vector<std::size_t> replay_setups(std::span<const Target> setups, const hun
 
 Exit hunt_command(const Arguments& arguments) {
   hunt::SearchOptions options = parse_search(arguments);
+  Arguments amended = arguments;
+  std::ranges::copy_if(arguments.searched, std::back_inserter(amended.toolchains), [](const std::string& name) { return name.find('/') != std::string::npos; });
   const Catalog catalog;
-  RunOutput output(arguments);
+  RunOutput output(amended);
   Judging judging(output.options(), catalog, options.seed);
-  const std::vector<Target> setups =
-      open_setups(judging, choose_devices({arguments.devices, arguments.required}));
-  fit_workers(options, judging.run().environment.devices);
-  std::vector<hunt::Hit> hits;
+  const std::vector<Target> setups = open_setups(judging, choose_devices({arguments.devices, arguments.required}));
+  const std::set<std::string> searched = searched_toolchains(setups, arguments);
+  options.is_searched = [&](const Target& setup) { return searched.contains(setup.build.toolchain); };
+  hunt::Hunt hunt = open_hunt(setups, judging, arguments);
+  if (options.seconds) hunt.following.seconds = std::max(30.0, *options.seconds / 10);
   {
     ProgressBar bar;
     options.on_progress = [&](std::size_t done, std::size_t total, std::size_t failures) {
       bar.update(done, total, fmt::format("{} failed", failures));
     };
-    hits = hunt::search(judging.run(), setups, options);
+    hunt::search(judging.run(), hunt, options);
   }
-  hunt::CauseOptions following = cause_options(judging, arguments);
-  if (options.seconds) following.seconds = std::max(30.0, *options.seconds / 4);
-  hunt::find_causes(judging.run(), hits, setups, following);
   return output.publish(judging.conclude());
 }
 
-Exit replay_hunt_command(const Arguments& arguments) {
+std::optional<Exit> replay_hunt(const Arguments& arguments) {
+  const std::vector<hunt::SavedProgram> programs = hunt::load_programs(*arguments.input);
+  if (programs.empty()) return std::nullopt;
   if (!arguments.kernel_flags.empty())
     throw InputError(fmt::format("{} does not apply to a case from hunt", arguments.kernel_flags[0].first));
-  const hunt::SavedProgram saved = hunt::load_program(*arguments.input);
   Arguments amended = arguments;
-  if (arguments.devices.empty()) amended.devices = {saved.device_selector};
-  std::error_code ignored;
-  if (saved.toolchain.starts_with('/') && std::filesystem::exists(saved.toolchain, ignored))
-    amended.toolchains.push_back(saved.toolchain);
+  for (const hunt::SavedProgram& saved : programs) {
+    if (arguments.devices.empty() && std::ranges::count(amended.devices, saved.device_selector) == 0) amended.devices.push_back(saved.device_selector);
+    std::error_code ignored;
+    if (saved.toolchain.starts_with('/') && std::filesystem::exists(saved.toolchain, ignored)) amended.toolchains.push_back(saved.toolchain);
+  }
   const Catalog catalog;
   RunOutput output(amended);
   Judging judging(output.options(), catalog, 1);
-  const std::vector<Target> setups =
-      open_setups(judging, choose_devices({amended.devices, amended.required}));
-  const std::vector<std::size_t> chosen = replay_setups(setups, saved, arguments);
+  const std::vector<Target> setups = open_setups(judging, choose_devices({amended.devices, amended.required}));
+  std::vector<std::pair<const hunt::SavedProgram*, std::size_t>> trials;
+  for (const hunt::SavedProgram& saved : programs) {
+    for (const std::size_t index : replay_setups(setups, saved, arguments)) trials.emplace_back(&saved, index);
+  }
 
   Run& run = judging.run();
-  std::vector<hunt::Hit> hits;
-  LaneOptions one_lane = output.options().lanes;
-  one_lane.jobs = 1;
-  hunt::run_examiners(one_lane, [&](int /*lane*/, hunt::Examiner& examiner) {
-    for (const std::size_t index : chosen) {
-      const hunt::Observation observation = examiner.examine({&saved.specimen, 1}, setups[index])[0];
-      if (is_divergence(observation.verdict))
-        hits.push_back({run.results.size(), index, {saved.specimen, observation}});
-      run.results.push_back(hunt::result_of(saved.name, setups[index], saved.specimen, observation));
-    }
-    return false;
+  for (const auto& [saved, index] : trials) run.results.push_back(hunt::result_of(saved->name, setups[index], saved->specimen, {.reason = "interrupted"}));
+  hunt::Hunt hunt = open_hunt(setups, judging, arguments);
+  std::atomic<std::size_t> next{0};
+  hunt.run([&](int /*lane*/, hunt::Examiner& examiner) {
+    const std::size_t row = next++;
+    if (row >= trials.size()) return false;
+    const auto& [saved, index] = trials[row];
+    const hunt::Observation observation = examiner.examine({&saved->specimen, 1}, setups[index])[0];
+    run.results[row] = hunt::result_of(saved->name, setups[index], saved->specimen, observation);
+    if (is_divergence(observation.verdict)) hunt.sorter.add({&run.results[row], index, {saved->specimen, observation}});
+    return true;
   });
-  hunt::find_causes(run, hits, setups, cause_options(judging, arguments));
+  hunt::find_causes(run, hunt);
   return output.publish(judging.conclude());
 }
 

@@ -8,7 +8,6 @@
 #include "cli/selection.h"
 #include "common/error.h"
 #include "verify/failure/save.h"
-#include "verify/hunt/saved.h"
 #include "verify/kernel/reference.h"
 #include "verify/target.h"
 
@@ -52,7 +51,7 @@ void amend_case(SavedCase& saved, const Arguments& arguments) {
 }  // namespace
 
 Exit replay_command(const Arguments& arguments) {
-  if (hunt::is_saved_program(*arguments.input)) return replay_hunt_command(arguments);
+  if (const std::optional<Exit> status = replay_hunt(arguments)) return *status;
   if (const std::optional<Exit> status = replay_recording(arguments)) return *status;
   const Catalog catalog = load_catalog(arguments);
   SavedCase saved = load_case(*arguments.input);

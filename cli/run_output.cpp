@@ -1,5 +1,6 @@
 #include "cli/run_output.h"
 
+#include "backends/toolchains.h"
 #include "cli/selection.h"
 #include "cli/signals.h"
 #include "common/io/file.h"
@@ -11,7 +12,7 @@ RunOutput::RunOutput(const Arguments& arguments)
     : arguments_(arguments),
       options_{.lanes = parse_lane_options(arguments),
                .devices = {arguments.devices, arguments.required},
-               .toolchains = arguments.toolchains,
+               .toolchains = with_folders_opened(arguments.toolchains),
                .shrinks = !arguments.no_shrink,
                .save_folder = arguments.save.value_or(""),
                .command = arguments.command_line,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/registry.h"
+#include "common/text.h"
 #include "report/terminal.h"
 
 namespace pixparity {
@@ -50,7 +51,12 @@ std::string cause_text(const Cause& cause, std::span<const Result> results) {
   std::string count = fmt::format("{} failing {}", failures, failures == 1 ? "case" : "cases");
   if (accepted != 0)
     count += accepted == failures ? ", accepted" : fmt::format(", {} of them new", failures - accepted);
-  std::string text = fmt::format("finding: {} ({})\n  {}\n", cause.subject, count, cause.attribution);
+  if (!cause.other_shapes.empty()) count += fmt::format(", in {} shapes", cause.other_shapes.size() + 1);
+  const std::vector<std::string> lines = split(cause.subject, '\n');
+  std::string text = lines.size() == 1 ? fmt::format("finding: {} ({})\n", cause.subject, count)
+                                       : fmt::format("finding: this program ({})\n      {}\n", count, fmt::join(lines, "\n      "));
+  text += fmt::format("  {}\n", cause.attribution);
+  if (!cause.instructions.empty()) text += fmt::format("  machine code: {}\n", cause.instructions);
   if (!cause.right_spellings.empty())
     text += fmt::format("  spellings that work: {}\n", fmt::join(cause.right_spellings, ", "));
   if (!cause.saved_folder.empty()) text += fmt::format("  reproducer in {}\n", cause.saved_folder);

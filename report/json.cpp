@@ -194,6 +194,8 @@ Json cause_tree(const Cause& cause) {
             {"attribution", cause.attribution},
             {"right_spellings", cause.right_spellings}};
   if (!cause.saved_folder.empty()) tree["saved"] = cause.saved_folder;
+  if (!cause.other_shapes.empty()) tree["other_shapes"] = cause.other_shapes;
+  if (!cause.instructions.empty()) tree["instructions"] = cause.instructions;
   tree["probes"] = array_of(cause.probes, probe_tree);
   return tree;
 }

@@ -221,7 +221,9 @@ Cause read_cause(const Fields& in) {
           in.get("attribution"),
           in.list("probes", read_probe),
           in.get<std::vector<std::string>>("right_spellings"),
-          in.get("saved")};
+          in.get("saved"),
+          in.get<std::vector<std::string>>("other_shapes"),
+          in.get("instructions")};
 }
 
 /// Of the string that opens at `start`; the text's end if it is never closed.

@@ -76,20 +76,24 @@ class Merger {
         apply_rename(built.toolchain, compilers);
       apply_rename(built.device, devices);
     };
+    Renames causes;
+    for (Cause& cause : run.causes) {
+      std::ranges::for_each(cause.probes, adopt);
+      const std::string id = cause.id;
+      causes[id] = enter_cause(std::move(cause));
+    }
     for (Result& result : run.results) {
       adopt(result);
+      apply_rename(result.cause, causes);
       merged_.results.push_back(std::move(result));
     }
     for (KernelNote& note : run.kernels) {
       adopt(note);
       if (std::ranges::count(merged_.kernels, note) == 0) merged_.kernels.push_back(std::move(note));
     }
-    for (Cause& cause : run.causes) {
-      std::ranges::for_each(cause.probes, adopt);
-      enter_cause(std::move(cause));
-    }
     for (RunOrigin& origin : run.origins) {
       for (std::string& id : origin.devices) apply_rename(id, devices);
+      for (std::string& id : origin.causes) apply_rename(id, causes);
       merged_.origins.push_back(std::move(origin));
     }
     for (const Absence& absence : run.environment.absent) enter_absence(absence);
@@ -135,13 +139,21 @@ class Merger {
     return renames;
   }
 
-  void enter_cause(Cause cause) {
-    const auto [place, is_new] = cause_places_.try_emplace(cause.id, merged_.causes.size());
-    if (is_new) {
-      merged_.causes.push_back(std::move(cause));
-    } else {
-      merge_cause(merged_.causes[place->second], cause);
+  /// Gives the id that it has in the merged run: that of the first cause with which it shares a shape.
+  std::string enter_cause(Cause cause) {
+    const std::vector<std::string> names = cause.names();
+    std::size_t place = merged_.causes.size();
+    for (const std::string& name : names) {
+      if (cause_places_.contains(name)) place = std::min(place, cause_places_.at(name));
     }
+    const bool is_new = place == merged_.causes.size();
+    for (const std::string& name : names) {
+      if (cause_places_.try_emplace(name, place).second && !is_new) merged_.causes[place].other_shapes.push_back(name);
+    }
+    if (is_new) return merged_.causes.emplace_back(std::move(cause)).id;
+    // The probes are those of the first shape.
+    if (merged_.causes[place].id == cause.id) merge_cause(merged_.causes[place], cause);
+    return merged_.causes[place].id;
   }
 
   void enter_absence(const Absence& absence) {

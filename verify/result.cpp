@@ -33,6 +33,12 @@ std::string compiler_name(const Probe& probe) {
   return name ? name(probe.device, {probe.toolchain, probe.version}) : probe.toolchain;
 }
 
+std::vector<std::string> Cause::names() const {
+  std::vector<std::string> all = other_shapes;
+  all.push_back(id);
+  return all;
+}
+
 std::size_t Run::count(Verdict verdict) const {
   return std::ranges::count(results, verdict, &Result::verdict);
 }

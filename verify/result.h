@@ -200,6 +200,13 @@ struct Cause {
   /// Spellings of the same work that are right wherever this one is wrong.
   std::vector<std::string> right_spellings;
   std::string saved_folder;
+  /// Of a hunt: the ids that its other reduced programs would have had alone. Another run may know it by one.
+  std::vector<std::string> other_shapes;
+  /// Of a hunt: how the nearest wrong and right machine code differ.
+  std::string instructions;
+
+  /// Its id and those.
+  [[nodiscard]] std::vector<std::string> names() const;
 };
 
 struct Environment {

@@ -58,7 +58,7 @@ DeviceInfo describe_device(CUdevice device) {
           .compilers = {{"nvrtc", nvrtc, "-O3"},
                         {"jit", fmt::format("driver {} on the PTX of {}", driver_version(), nvrtc), "-O3"}},
           .speed_rank = 100,
-          .dialect = {Syntax::cuda},
+          .dialect = {.syntax = Syntax::cuda, .ptx_architecture = gpu.architecture},
           .memories = {Memory::device, Memory::pitched, Memory::pinned, Memory::managed,
                        Memory::managed_stream, Memory::managed_host, Memory::texture},
           .fences = attribute_of(device, CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED) != 0,

@@ -2,6 +2,7 @@
 
 #include "backends/cuda/backend.h"
 #include "backends/cuda/ptx.h"
+#include "backends/cuda/toolkit.h"
 #include "common/source_text.h"
 
 namespace pixparity::cuda {
@@ -21,10 +22,18 @@ int jit_level(const Build& build) {
   return build.options.size() == 3 && build.options < "-O3" ? build.options[2] - '0' : 4;
 }
 
+/// Of PTX; empty for the driver.
+std::string assembler_for(const Build& build) {
+  const std::string name = std::filesystem::path(build.toolchain).filename();
+  if (name.find("nvcc") != std::string::npos) return assembler_of(build.toolchain);
+  return name.find("ptxas") != std::string::npos ? build.toolchain : "";
+}
+
 std::string embed(const ProgramToEmbed& given) {
   if (given.program.is_recorded)
-    return fmt::format("const char* const {}[] = {{{}, {}}};\n", given.entries.at(0).name,
-                       raw_string_literal(given.program.source), string_literal(given.entries[0].entry));
+    return fmt::format("const char* const {}[] = {{{}, {}, {}}};\n", given.entries.at(0).name,
+                       raw_string_literal(given.program.source), string_literal(given.entries[0].entry),
+                       string_literal(assembler_for(given.build)));
   const bool is_users = !given.program.entries.empty();
   std::string pointers;
   for (const NamedEntry& entry : given.entries) {

@@ -3,6 +3,9 @@
 // if fenced recorded
 #include <cuda.h>
 // end
+// if recorded
+#include <sys/wait.h>
+// end
 // namespace repro
 cudaStream_t stream;
 
@@ -158,12 +161,38 @@ int64_t address(const Buffer& buffer, size_t offset) { return buffer.handle + of
 // if recorded
 CUmodule module;
 
-// The driver assembles the PTX.
-CUfunction open_kernel(const char* const (&given)[2]) {
+std::string assembled(const char* ptx, const char* ptxas) {
+  cudaDeviceProp device;
+  REQUIRE(cudaGetDeviceProperties(&device, 0));
+  const std::string arch = "-arch=sm_" + std::to_string(10 * device.major + device.minor);
+  const std::string level = "-O" + std::to_string(LEVEL < 3 ? LEVEL : 3);
+  FILE *source = tmpfile(), *cubin = tmpfile();
+  if (!source || !cubin || fputs(ptx, source) < 0 || fflush(source) != 0) exit(cannot_run);
+  const auto path = [](FILE* file) { return "/dev/fd/" + std::to_string(fileno(file)); };
+  if (fork() == 0) {
+    execlp(ptxas, ptxas, arch.c_str(), level.c_str(), path(source).c_str(), "-o", path(cubin).c_str(), nullptr);
+    perror(ptxas);
+    _exit(127);
+  }
+  int status = 0;
+  wait(&status);
+  if (status != 0) {
+    printf("%s did not assemble it\n", ptxas);
+    exit(WIFEXITED(status) && WEXITSTATUS(status) == 127 ? cannot_run : still_there);
+  }
+  std::string image;
+  for (int byte = 0; (byte = fgetc(cubin)) != EOF;) image += (char)byte;
+  return image;
+}
+
+// `given` is the PTX, its entry and its ptxas, or "" for the driver's. The variable PTXAS names another.
+CUfunction open_kernel(const char* const (&given)[3]) {
+  const char* ptxas = getenv("PTXAS") ? getenv("PTXAS") : given[2];
+  const std::string image = *ptxas ? assembled(given[0], ptxas) : given[0];
   CUjit_option option = CU_JIT_OPTIMIZATION_LEVEL;
   void* level = (void*)(size_t)LEVEL;
   CUfunction function;
-  REQUIRE((cudaError_t)cuModuleLoadDataEx(&module, given[0], 1, &option, &level));
+  REQUIRE((cudaError_t)cuModuleLoadDataEx(&module, image.c_str(), 1, &option, &level));
   REQUIRE((cudaError_t)cuModuleGetFunction(&function, module, given[1]));
   return function;
 }

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <sstream>
+
 #include "backends/cuda/adapter.h"
 #include "backends/cuda/backend.h"
 #include "backends/cuda/sanitizer.h"
@@ -7,6 +10,7 @@
 #include "backends/toolchains.h"
 #include "common/process.h"
 #include "common/source_text.h"
+#include "common/text.h"
 
 namespace pixparity::cuda {
 namespace {
@@ -52,6 +56,22 @@ std::string disassemble(const std::filesystem::path& cubin) {
     if (result.status == 0 && result.output.size() < whole_bytes) return std::move(result.output);
   }
   return "";
+}
+
+// A line is "/*0040*/ @P0 IMAD.WIDE R2, ...". A uniform instruction has its twin's name after a U.
+std::vector<std::string> instructions(const std::string& listing) {
+  constexpr std::array moves{"MOV", "IMAD.MOV", "HFMA2", "CS2R", "S2R", "S2UR", "R2UR", "LDC", "LDG", "STG", "NOP", "EXIT", "BRA", "BSSY", "BSYNC", "IMAD.WIDE.U32"};
+  std::vector<std::string> names;
+  for (const std::string& line : split(listing, '\n')) {
+    const std::size_t end = line.find(';');
+    if (!trim(line).starts_with("/*") || end == std::string::npos) continue;
+    std::istringstream words(line.substr(0, end).substr(line.find("*/") + 2));
+    std::string name;
+    while (words >> name && name.starts_with('@')) continue;
+    if (name.starts_with('U')) name.erase(0, 1);
+    if (std::ranges::none_of(moves, [&](const char* move) { return name.starts_with(move); })) names.push_back(name);
+  }
+  return names;
 }
 
 // A pointer to a function that the host passes in belongs to the program's own build.
@@ -116,6 +136,7 @@ Backend backend() {
                        .warnings = source_warnings,
                        .compiler_name = short_name,
                        .disassemble = disassemble,
+.instructions = instructions,
                        .harness = harness(),
                        .watching = watching()}};
 }

@@ -34,6 +34,10 @@ class Nvcc final : public Toolchain {
   }
 
   [[nodiscard]] BuildRecord compile(const CompileRequest& request) const override {
+    if (request.program.is_recorded) {
+      if (!assembler_) assembler_ = make_ptxas(assembler_of(path_));
+      return assembler_->compile(request);
+    }
     const TemporaryFolder folder;
     const auto output = folder.path() / "output";
     std::vector<std::string> mode{
@@ -79,6 +83,8 @@ class Nvcc final : public Toolchain {
 
   std::string path_;
   std::string version_;
+  /// For PTX.
+  mutable std::unique_ptr<Toolchain> assembler_;
 };
 
 }  // namespace

@@ -57,6 +57,8 @@ class Ptxas final : public Assembler {
     // The PTX is a compiler's, so a refusal is a difference of versions. A crash is a finding.
     if (result.status < 0)
       throw BuildError(fmt::format("{} ended with {}", version_, describe_status(result.status)));
+    if (result.status != 0 && lower_case(result.output).find("internal") != std::string::npos)
+      throw BuildError(fmt::format("{} failed: {}", version_, result.output));
     if (result.status != 0) {
       const std::string line = split(result.output, '\n')[0];
       throw Unavailable(

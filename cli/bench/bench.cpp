@@ -119,7 +119,7 @@ Exit bench_command(const Arguments& arguments) {
   run.environment.absent = inventory.absent;
   choices.adjust = [&](std::vector<Batch>& batches) {
     if (arguments.matrix || !arguments.toolchains.empty())
-      add_compilers(batches, judging.setups(inventory.devices), arguments.matrix, arguments.toolchains,
+      add_compilers(batches, judging.setups(inventory.devices), arguments.matrix, output.options().toolchains,
                     choices.selection.level);
     keep_shard(batches, parse_shard(arguments));
   };

@@ -162,7 +162,7 @@ void add_running(CLI::App& command, Arguments& arguments) {
 void add_toolchains(CLI::App& command, Arguments& arguments) {
   Section(command, "Compilers")
       .list("--toolchain", "PATH", arguments.toolchains,
-            "Also build with this nvcc, libnvrtc, ptxas or C++ compiler");
+            "Also build with this nvcc, libnvrtc, ptxas or C++ compiler, or each ptxas in this folder");
 }
 
 }  // namespace pixparity::cli

@@ -118,6 +118,7 @@ Cell finding_cell(const Cause& cause, const Probe& compiler) {
 std::string finding_facts(const Run& run, const Cause& cause) {
   const auto failures = std::ranges::count(run.results, cause.id, &Result::cause);
   std::string facts = fmt::format("{} failing {}", failures, failures == 1 ? "case" : "cases");
+  if (!cause.other_shapes.empty()) facts += fmt::format(", in {} shapes", cause.other_shapes.size() + 1);
   std::vector<std::string> names;
   for (const RunOrigin& origin : run.origins) {
     if (std::ranges::count(origin.causes, cause.id) != 0) names.push_back(origin.name);
@@ -127,6 +128,7 @@ std::string finding_facts(const Run& run, const Cause& cause) {
         fmt::format(", met by {} of {} runs: {}", names.size(), run.origins.size(), fmt::join(names, ", "));
   if (!cause.right_spellings.empty())
     facts += fmt::format(". Spellings that work: {}", fmt::join(cause.right_spellings, ", "));
+  if (!cause.instructions.empty()) facts += ". Machine code: " + cause.instructions;
   if (!cause.saved_folder.empty()) facts += ". Reproducer in " + cause.saved_folder;
   return facts + ".";
 }
@@ -200,7 +202,9 @@ void add_findings(Document& page, const Run& run) {
   Table table{{"No.", "Finding"}};
   std::ranges::move(compiler_headings(compilers), std::back_inserter(table.header));
   for (const Cause& cause : run.causes) {
-    Row row{{std::to_string(table.rows.size() + 1)}, {cause.subject, Tone::code}};
+    std::string subject = cause.subject;
+    std::ranges::replace(subject, '\n', ' ');
+    Row row{{std::to_string(table.rows.size() + 1)}, {subject, Tone::code}};
     for (const Probe* compiler : compilers) row.push_back(finding_cell(cause, *compiler));
     table.rows.push_back(std::move(row));
   }

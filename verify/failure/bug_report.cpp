@@ -13,26 +13,15 @@ namespace {
 constexpr std::size_t quoted_letters = 6000;
 constexpr std::size_t quoted_sample_letters = 600;
 
-std::string fenced(std::string_view text, std::string_view language = "text") {
-  std::string body = printable(text.substr(0, quoted_letters));
-  while (body.ends_with('\n')) body.pop_back();
-  if (text.size() > quoted_letters) body += fmt::format("\n[{} more bytes]", text.size() - quoted_letters);
-  std::string fence = "```";
-  while (body.find(fence) != std::string::npos) fence += '`';
-  return fmt::format("{0}{1}\n{2}\n{0}\n\n", fence, language, body);
-}
-
 /// Nothing for an empty value.
 std::string fact(std::string_view name, std::string_view value) {
   return value.empty() ? "" : fmt::format("{:<11}{}\n", name, value);
 }
 
 std::string title(const BugReport& report) {
-  constexpr std::array<std::string_view, 6> troubles{
-      "No fault", "Wrong output", "A build error", "A crash or failed launch", "A hang", "No run"};
   const Case& subject = report.failure.subject;
   return fmt::format("# {} from {} kernel for {}\n\n",
-                     troubles.at(static_cast<std::size_t>(report.failure.verdict)),
+                     trouble_of(report.failure.verdict),
                      language_of(report.device).name, spell(subject.work.chain));
 }
 
@@ -83,22 +72,6 @@ std::string what_happens(const BugReport& report) {
   return text + sample_listing(failure);
 }
 
-std::string how_to_reproduce(const BugReport& report) {
-  std::string text = "## How to reproduce it\n\n";
-  if (!report.reproducer) {
-    text += "There is no standalone program for this case:\n\n" + fenced(report.why_no_reproducer);
-  } else if (report.reproducer->source.empty()) {
-    text += "This builds the file alone:\n\n" + fenced(report.reproducer->command, "sh");
-  } else {
-    text += fmt::format(
-        "`{}` needs no other file. It exits 1 while the fault is there, 0 once it is gone, and 2 "
-        "if it cannot run.\n\n{}",
-        report.reproducer->file_name,
-        fenced(report.reproducer->command + "\n" + report.reproducer->run_command, "sh"));
-  }
-  return text + "With pixparity, run `pixparity replay case.yaml` in this folder.\n\n";
-}
-
 std::string kernel_section(const BugReport& report) {
   const Case& subject = report.failure.subject;
   const Build build = build_of(subject.target);
@@ -125,15 +98,45 @@ std::string kernel_section(const BugReport& report) {
 
 }  // namespace
 
-std::string environment_text(const BugReport& report) {
-  const DeviceInfo& device = report.device;
-  const Environment& environment = report.environment;
-  std::string text =
-      fact("device", fmt::format("{} ({})", device.name, device.id)) + fact("driver", device.driver);
-  if (!report.builds.empty()) {
-    text += fact("compiler", report.builds[0].compiler);
+std::string fenced(std::string_view text, std::string_view language) {
+  std::string body = printable(text.substr(0, quoted_letters));
+  while (body.ends_with('\n')) body.pop_back();
+  if (text.size() > quoted_letters) body += fmt::format("\n[{} more bytes]", text.size() - quoted_letters);
+  std::string fence = "```";
+  while (body.find(fence) != std::string::npos) fence += '`';
+  return fmt::format("{0}{1}\n{2}\n{0}\n\n", fence, language, body);
+}
+
+std::string how_to_reproduce(const std::optional<Reproducer>& reproducer, std::string_view why_none) {
+  std::string text = "## How to reproduce it\n\n";
+  if (!reproducer) {
+    text += "There is no standalone program for this case:\n\n" + fenced(why_none);
+  } else if (reproducer->source.empty()) {
+    text += "This builds the file alone:\n\n" + fenced(reproducer->command, "sh");
   } else {
-    for (const CompilerInfo& compiler : device.compilers) text += fact("compiler", compiler.version);
+    text += fmt::format(
+        "`{}` needs no other file. It exits 1 while the fault is there, 0 once it is gone, and 2 "
+        "if it cannot run.\n\n{}",
+        reproducer->file_name,
+        fenced(reproducer->command + "\n" + reproducer->run_command, "sh"));
+  }
+  return text + "With pixparity, run `pixparity replay case.yaml` in this folder.\n\n";
+}
+
+std::string_view trouble_of(Verdict verdict) {
+  constexpr std::array<std::string_view, 6> troubles{
+      "No fault", "Wrong output", "A build error", "A crash or failed launch", "A hang", "No run"};
+  return troubles.at(static_cast<std::size_t>(verdict));
+}
+
+std::string environment_text(const BugReport& report) {
+  return environment_text(report.device, report.builds.empty() ? "" : report.builds[0].compiler, report.environment);
+}
+
+std::string environment_text(const DeviceInfo& device, std::string_view compiler, const Environment& environment) {
+  std::string text = fact("device", fmt::format("{} ({})", device.name, device.id)) + fact("driver", device.driver) + fact("compiler", compiler);
+  if (compiler.empty()) {
+    for (const CompilerInfo& own : device.compilers) text += fact("compiler", own.version);
   }
   return text + fact("system", environment.system) + fact("date", environment.started) +
          fact("found by", "pixparity " PIXPARITY_VERSION) + fact("command", environment.command) +
@@ -141,7 +144,7 @@ std::string environment_text(const BugReport& report) {
 }
 
 std::string bug_report_text(const BugReport& report) {
-  const std::string text = title(report) + what_happens(report) + how_to_reproduce(report) +
+  const std::string text = title(report) + what_happens(report) + how_to_reproduce(report.reproducer, report.why_no_reproducer) +
                            kernel_section(report) + "## Environment\n\n" + fenced(environment_text(report));
   return text.substr(0, text.size() - 1);
 }

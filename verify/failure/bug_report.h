@@ -26,4 +26,13 @@ std::string environment_text(const BugReport& report);
 /// Markdown, in which all text from users and compilers is inside fences that it cannot close.
 std::string bug_report_text(const BugReport& report);
 
+// The parts that a report from `hunt` has too.
+
+std::string fenced(std::string_view text, std::string_view language = "text");
+/// "Wrong output".
+std::string_view trouble_of(Verdict verdict);
+std::string how_to_reproduce(const std::optional<Reproducer>& reproducer, std::string_view why_none);
+/// With no `compiler`, it names the device's own.
+std::string environment_text(const DeviceInfo& device, std::string_view compiler, const Environment& environment);
+
 }  // namespace pixparity

@@ -1,7 +1,7 @@
 // A fault as a folder that `replay` can run. docs/hunting.md describes it.
 #pragma once
 #include "verify/failure/reproducer.h"
-#include "verify/hunt/reduce.h"
+#include "verify/hunt/evidence.h"
 
 namespace pixparity::hunt {
 
@@ -17,19 +17,7 @@ struct ReducedFault {
 Reproducer reproducer_of(const ReducedFault& fault);
 
 /// Gives the new folder. Throws InputError.
-std::filesystem::path save_program(const std::filesystem::path& root, const ReducedFault& fault);
-
-struct SavedProgram {
-  std::string name;
-  Specimen specimen;
-  std::string device_selector;
-  std::string toolchain;
-};
-
-/// `path` is a case file or its folder. Throws InputError if that is not YAML.
-bool is_saved_program(const std::filesystem::path& path);
-
-/// Throws InputError.
-SavedProgram load_program(const std::filesystem::path& path);
+std::filesystem::path save_program(const std::filesystem::path& root, const ReducedFault& fault,
+                                   const Evidence& evidence, const Environment& environment);
 
 }  // namespace pixparity::hunt

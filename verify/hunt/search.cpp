@@ -6,7 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "verify/hunt/generator.h"
+#include "common/error.h"
+#include "verify/hunt/tracks.h"
 
 namespace pixparity::hunt {
 namespace {
@@ -15,45 +16,7 @@ constexpr std::size_t batch_programs = 100;
 /// Longer runs give one row to the programs of a batch that pass.
 constexpr std::uint64_t max_unfolded_count = 10'000;
 /// A compiler that fails this often is given no more, which bounds the run's memory.
-constexpr std::size_t max_failures_per_setup = 5000;
-
-/// One compiler's progress through the programs.
-struct Track {
-  std::size_t setup = 0;
-  /// Its share of the cores.
-  double weight = 1;
-  std::uint64_t issued = 0;
-  std::uint64_t returned = 0;
-  std::uint64_t judged = 0;
-  std::size_t failures = 0;
-  double busy_seconds = 0;
-  bool is_retired = false;
-
-  /// With a guess for the batches that are still running.
-  [[nodiscard]] double load() const {
-    const double seconds_each = returned == 0 ? 0.02 : busy_seconds / static_cast<double>(returned);
-    return seconds_each * static_cast<double>(issued) / weight;
-  }
-};
-
-// Most known faults are in assemblers.
-bool is_prized(const Target& setup) { return !language_of(setup.device).assembler.empty(); }
-
-// Each such device's first compiler, which is also the quickest, gets most of the time.
-std::vector<Track> tracks_for(std::span<const Target> setups) {
-  std::vector<Track> tracks;
-  std::map<std::string, int> compilers;
-  for (const Target& setup : setups) compilers[setup.device.id] += is_default_level(setup) ? 1 : 0;
-  for (std::size_t i = 0; i < setups.size(); ++i) {
-    const Target& setup = setups[i];
-    if (!is_default_level(setup)) continue;
-    const bool is_first = tracks.empty() || setups[tracks.back().setup].device.id != setup.device.id;
-    double weight = setup.device.dialect.is_cpu ? 1 : 3;
-    if (is_prized(setup)) weight = is_first ? 18 : 4.0 / (compilers[setup.device.id] - 1);
-    tracks.push_back({i, weight});
-  }
-  return tracks;
-}
+constexpr std::size_t max_failures_per_track = 10'000;
 
 struct Errand {
   Track* track = nullptr;
@@ -63,47 +26,72 @@ struct Errand {
   std::size_t programs = 0;
 };
 
-struct Entry {
-  Result result;
-  std::optional<Catch> caught;
-};
+/// Kind, program and setup.
+using RowKey = std::tuple<Kind, std::uint64_t, std::size_t>;
 
 class Search {
  public:
-  Search(std::span<const Target> setups, const SearchOptions& options)
-      : setups_(setups), options_(options), tracks_(tracks_for(setups)) {
+  Search(Hunt& hunt, const SearchOptions& options) : hunt_(hunt), options_(options) {
+    if (tracks_.empty()) throw Unavailable("no chosen compiler takes those programs; PTX needs a CUDA device");
     if (options.seconds) deadline_ = time_after(*options.seconds);
     if (options.count)
       each_ = (*options.count + options.shard_count - 1 - options.shard_index) / options.shard_count;
   }
 
   bool take_turn(int lane, Examiner& examiner) {
+    if (options_.seconds && Clock::now() < deadline_ &&
+        hunt_.sorter.take_turn(examiner, time_after(hunt_.following.seconds), lane_count(hunt_.lanes)))
+      return true;
     const std::optional<Errand> errand = next_errand(lane);
     if (!errand) return false;
     const Clock::time_point start = Clock::now();
+    const Target& setup = setups_[errand->setup];
     std::vector<Specimen> specimens;
-    for (std::size_t i = 0; i < errand->programs; ++i)
-      specimens.push_back(generate(options_.seed, number_of(errand->first + i)));
-    const std::vector<Observation> observations =
-        examiner.examine(specimens, setups_[errand->setup], deadline_);
+    std::vector<std::uint64_t> numbers;
+    for (std::uint64_t position = errand->first; position < errand->first + errand->programs; ++position) {
+      Specimen specimen = generate(errand->track->kind, options_.seed, number_of(position));
+      if (options_.seconds && hunt_.sorter.avoids(specimen.routine, setup, position)) continue;
+      specimens.push_back(std::move(specimen));
+      numbers.push_back(number_of(position));
+    }
+    const std::vector<Observation> observations = examiner.examine(specimens, setup, deadline_);
 
     const std::lock_guard lock(mutex_);
     errand->track->busy_seconds += seconds_since(start);
     if (examiner.unexplained()) record_whole(*errand, *examiner.unexplained());
-    record(*errand, specimens, observations);
+    record(*errand, numbers, specimens, observations);
+    seconds_ = seconds_since(start_);
     report_progress();
     return true;
   }
 
-  std::vector<Hit> deliver(Run& run) {
-    std::vector<Hit> hits;
-    for (auto& [key, entry] : entries_) {
-      if (entry.caught) hits.push_back({run.results.size(), key.second, std::move(*entry.caught)});
-      run.results.push_back(std::move(entry.result));
+  void deliver(Run& run) {
+    for (auto* rows : {&rows_, &failed_batches_}) {
+      for (auto& [key, result] : *rows) run.results.push_back(std::move(result));
     }
-    for (auto& [key, result] : failed_batches_) run.results.push_back(std::move(result));
-    add_notes(run.notes);
-    return hits;
+  }
+
+  void add_notes(std::vector<std::string>& notes) const {
+    std::map<std::string, std::vector<const Track*>> devices;
+    std::uint64_t avoided = 0;
+    for (const Track& track : tracks_) {
+      devices[setups_[track.setup].device.id].push_back(&track);
+      avoided += track.avoided;
+      if (track.is_retired && track.issued < each_)
+        notes.push_back(fmt::format("{} was given no more {} after the first {}.", compiler(track), plural(track), track.issued));
+    }
+    for (const auto& [device, tracks] : devices) {
+      std::uint64_t judged = 0;
+      std::vector<std::string> parts;
+      for (const Track* track : tracks) {
+        judged += track->judged;
+        parts.push_back(fmt::format("{} {} by {}, of which {} failed", track->judged, plural(*track), compiler(*track), track->failures));
+      }
+      notes.push_back(fmt::format("{} ran {} programs in {:.1f} s, {:.0f} a second: {}.", device, judged, seconds_,
+                                  static_cast<double>(judged) / seconds_, fmt::join(parts, "; ")));
+    }
+    if (avoided != 0) notes.push_back(fmt::format("{} more were left out, because they held a shape that had been met.", avoided));
+    if (folds()) notes.emplace_back("The programs of a batch that pass, or are skipped, are counted as one case.");
   }
 
  private:
@@ -120,13 +108,13 @@ class Search {
   // Host compilers vectorise most at -O3, so every second batch is built so.
   [[nodiscard]] std::size_t next_setup(const Track& track) const {
     std::size_t setup = track.setup;
-    if (!is_host(setups_[setup].device) || track.issued / batch_programs % 2 == 0) return setup;
+    if (!is_host(setups_[setup].device) || track.batches % 2 == 0) return setup;
     while (setups_[setup].build.options != "-O3") ++setup;
     return setup;
   }
 
   [[nodiscard]] std::string batch_name(const Errand& errand) const {
-    return fmt::format("hunt/{}/{}..{}", options_.seed, number_of(errand.first),
+    return fmt::format("{}{}..{}", name_stem(errand.track->kind, options_.seed), number_of(errand.first),
                        number_of(errand.first + errand.programs - 1));
   }
 
@@ -134,14 +122,14 @@ class Search {
     Result result = blank_result(batch_name(errand) + "/together", setups_[errand.setup]);
     result.verdict = observation.verdict;
     result.reason = "no program of this batch was seen to fail alone\n" + observation.reason;
-    failed_batches_[{errand.first, errand.setup}] = std::move(result);
+    failed_batches_[{errand.track->kind, errand.first, errand.setup}] = std::move(result);
   }
 
   // While there is CUDA work, a quarter of the lanes do the rest: each driver that a worker opens holds
   // hundreds of megabytes of the GPU's memory.
   std::optional<Errand> next_errand(int lane) {
     const std::lock_guard lock(mutex_);
-    const bool prefers_prized = lane >= divide_up(lane_count(options_), 4);
+    const bool prefers_prized = lane >= divide_up(lane_count(hunt_.lanes), 4);
     const auto rank = [&](const Track& track) {
       return std::pair(prefers_prized && !is_prized(setups_[track.setup]), track.load());
     };
@@ -151,13 +139,15 @@ class Search {
         best = &track;
     }
     if (best == nullptr || (best->issued > 0 && Clock::now() > deadline_)) return std::nullopt;
-    const Errand errand{best, next_setup(*best), best->issued,
-                        std::min<std::size_t>(batch_programs, each_ - best->issued)};
+    // A batch is drawn from more programs, the more of them are avoided.
+    const std::uint64_t drawn = batch_programs * (1 + best->returned) / (1 + best->returned - best->avoided);
+    const Errand errand{best, next_setup(*best), best->issued, std::min({drawn, 10 * batch_programs, each_ - best->issued})};
+    ++best->batches;
     best->issued += errand.programs;
     return errand;
   }
 
-  void record(const Errand& errand, std::span<Specimen> specimens,
+  void record(const Errand& errand, std::span<const std::uint64_t> numbers, std::span<Specimen> specimens,
               std::span<const Observation> observations) {
     Track& track = *errand.track;
     const Target& setup = setups_[errand.setup];
@@ -168,17 +158,15 @@ class Search {
       const bool failed = is_divergence(verdict);
       const bool is_repeat = !failed && (verdict == Verdict::pass ? passed : skipped)++ != 0;
       if (folds() && is_repeat) continue;
-      const std::uint64_t number = number_of(errand.first + i);
-      Entry& entry = entries_[{number, errand.setup}];
-      entry.result = result_of(
-          folds() && !failed ? batch_name(errand) : fmt::format("hunt/{}/{}", options_.seed, number), setup,
-          specimens[i], observations[i]);
-      if (failed) entry.caught = {std::move(specimens[i]), observations[i]};
+      const std::string name = folds() && !failed ? batch_name(errand) : name_stem(track.kind, options_.seed) + std::to_string(numbers[i]);
+      Result& row = rows_[{track.kind, numbers[i], errand.setup}] = result_of(name, setup, specimens[i], observations[i]);
+      if (failed) hunt_.sorter.add({&row, errand.setup, {std::move(specimens[i]), observations[i]}});
     }
-    track.returned += specimens.size();
+    track.returned += errand.programs;
+    track.avoided += errand.programs - specimens.size();
     track.judged += specimens.size() - skipped;
     track.failures += specimens.size() - skipped - passed;
-    track.is_retired |= skipped == specimens.size() || track.failures >= max_failures_per_setup;
+    track.is_retired |= (skipped == specimens.size() && skipped != 0) || track.failures >= max_failures_per_track;
   }
 
   void report_progress() const {
@@ -198,45 +186,35 @@ class Search {
     }
   }
 
-  void add_notes(std::vector<std::string>& notes) const {
-    const double seconds = seconds_since(start_);
-    std::map<std::string, std::pair<std::uint64_t, std::vector<std::string>>> devices;
-    for (const Track& track : tracks_) {
-      const Target& setup = setups_[track.setup];
-      const std::string name = compiler_name(probe_of(setup, Verdict::pass));
-      devices[setup.device.id].first += track.judged;
-      devices[setup.device.id].second.push_back(fmt::format("{} by {}", track.judged, name));
-      if (track.is_retired && track.issued < each_)
-        notes.push_back(fmt::format("{} was given no more programs after the first {}.", name, track.issued));
-    }
-    for (const auto& [device, tally] : devices) {
-      notes.push_back(fmt::format("{} ran {} programs in {:.1f} s, {:.0f} a second: {}.", device, tally.first,
-                                  seconds, static_cast<double>(tally.first) / seconds,
-                                  fmt::join(tally.second, "; ")));
-    }
-    if (folds())
-      notes.emplace_back("The programs of a batch that pass, or are skipped, are counted as one case.");
+  [[nodiscard]] std::string compiler(const Track& track) const { return compiler_name(probe_of(setups_[track.setup], Verdict::pass)); }
+
+  static std::string_view plural(const Track& track) {
+    return std::array{"expressions", "programs with statements", "PTX programs"}.at(static_cast<std::size_t>(track.kind));
   }
 
-  std::span<const Target> setups_;
+  Hunt& hunt_;
+  std::span<const Target> setups_ = hunt_.setups;
   const SearchOptions& options_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point deadline_ = Clock::time_point::max();
   /// Programs for each track.
   std::uint64_t each_ = UINT64_MAX;
   std::mutex mutex_;
-  std::vector<Track> tracks_;
-  /// By program and setup.
-  std::map<std::pair<std::uint64_t, std::size_t>, Entry> entries_;
-  std::map<std::pair<std::uint64_t, std::size_t>, Result> failed_batches_;
+  std::vector<Track> tracks_ = tracks_for(setups_, options_);
+  /// To the end of the last batch.
+  double seconds_ = 0;
+  std::map<RowKey, Result> rows_;
+  std::map<RowKey, Result> failed_batches_;
 };
 
 }  // namespace
 
-std::vector<Hit> search(Run& run, std::span<const Target> setups, const SearchOptions& options) {
-  Search searching(setups, options);
-  run_examiners(options, [&](int lane, Examiner& examiner) { return searching.take_turn(lane, examiner); });
-  return searching.deliver(run);
+void search(Run& run, Hunt& hunt, const SearchOptions& options) {
+  Search searching(hunt, options);
+  hunt.run([&](int lane, Examiner& examiner) { return searching.take_turn(lane, examiner); });
+  searching.add_notes(run.notes);
+  find_causes(run, hunt);
+  searching.deliver(run);
 }
 
 }  // namespace pixparity::hunt

@@ -1,13 +1,17 @@
 // The first half of a hunt: random programs on every compiler.
 #pragma once
 
-#include "verify/hunt/reduce.h"
+#include "verify/hunt/causes.h"
+#include "verify/hunt/generator.h"
 
 namespace pixparity::hunt {
 
-struct SearchOptions : LaneOptions {
+struct SearchOptions {
   std::uint64_t seed = 1;
-  /// The search ends at whichever comes first.
+  std::vector<Kind> kinds{Kind::expressions, Kind::statements, Kind::ptx};
+  /// Whether a compiler is given programs. The others are tried only on what is found.
+  std::function<bool(const Target&)> is_searched;
+  /// Of each kind. The search ends at whichever comes first. Only with `seconds` is it steered.
   std::optional<std::uint64_t> count;
   std::optional<double> seconds;
   /// It runs the programs whose number leaves this remainder.
@@ -17,14 +21,8 @@ struct SearchOptions : LaneOptions {
   std::function<void(std::size_t, std::size_t, std::size_t)> on_progress;
 };
 
-struct Hit {
-  /// Positions in Run::results and among the setups.
-  std::size_t row = 0;
-  std::size_t setup = 0;
-  Catch caught;
-};
-
-/// Fills the run's results, and notes each compiler's pace.
-std::vector<Hit> search(Run& run, std::span<const Target> setups, const SearchOptions& options);
+/// Searches, and then finds the causes. Fills the run's results, and notes each compiler's pace. Throws
+/// Unavailable if no compiler takes those kinds.
+void search(Run& run, Hunt& hunt, const SearchOptions& options);
 
 }  // namespace pixparity::hunt

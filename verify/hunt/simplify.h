@@ -5,12 +5,12 @@
 
 namespace pixparity::hunt {
 
-/// Those that are one step simpler, without a flaw, and simplest first. Every chain of them ends.
-std::vector<Specimen> simpler_specimens(const Specimen& specimen);
+/// Those that are one step simpler, without a flaw, and simplest first. Every chain of them ends. A value
+/// that becomes a constant is the one that it had in `item`.
+std::vector<Specimen> simpler_specimens(const Specimen& specimen, std::size_t item = 0);
 
-/// The same routine on items of small values and on the given items of its own, simplest first.
-Specimen with_simple_items(const Specimen& specimen, std::span<const std::size_t> own_items);
-
-Specimen with_one_item(const Specimen& specimen, std::size_t item);
+/// Compared in order. The later terms lead different routines with one fault to the same form.
+using Cost = std::array<std::int64_t, 6>;
+Cost cost_of(const Routine& routine);
 
 }  // namespace pixparity::hunt

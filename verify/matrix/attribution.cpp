@@ -7,6 +7,7 @@
 
 #include "backends/registry.h"
 #include "common/text.h"
+#include "verify/matrix/releases.h"
 
 namespace pixparity {
 namespace {
@@ -76,7 +77,7 @@ std::string when_wrong(const Compiler& compiler) {
 }
 
 // Compilers that fail alike share a clause.
-std::string wrong_clauses(std::span<const Compiler> failing, std::string_view trouble) {
+std::string wrong_clauses(std::span<const Compiler> failing, std::string_view trouble, std::span<const Probe> probes) {
   std::vector<std::pair<std::string, Words>> groups;
   for (const Compiler& compiler : failing) {
     const std::string when = when_wrong(compiler);
@@ -86,11 +87,11 @@ std::string wrong_clauses(std::span<const Compiler> failing, std::string_view tr
   }
   Words clauses;
   for (const auto& [when, names] : groups)
-    clauses.push_back(fmt::format("{} {} in {}", trouble, when, listed(names)));
+    clauses.push_back(fmt::format("{} {} in {}", trouble, when, listed(with_release_ranges(names, probes))));
   return fmt::format("{}", fmt::join(clauses, "; "));
 }
 
-Words right_clauses(std::span<const Compiler> failing, std::span<const Compiler> clean) {
+Words right_clauses(std::span<const Compiler> failing, std::span<const Compiler> clean, std::span<const Probe> probes) {
   std::set<std::string> options;
   for (const Compiler& compiler : failing) options.insert(compiler.right.begin(), compiler.right.end());
   for (const Compiler& compiler : failing) {
@@ -103,7 +104,7 @@ Words right_clauses(std::span<const Compiler> failing, std::span<const Compiler>
   if (!options.empty()) clauses.push_back(with_options(options));
   Words names;
   for (const Compiler& compiler : clean) add_once(names, compiler.name);
-  if (!names.empty()) clauses.push_back("in " + listed(names));
+  if (!names.empty()) clauses.push_back("in " + listed(with_release_ranges(names, probes)));
   return clauses;
 }
 
@@ -143,7 +144,7 @@ std::string attribute(std::span<const Probe> probes, std::span<const std::string
     (compiler.wrong.empty() ? clean : failing).push_back(std::move(compiler));
   if (failing.empty()) return "not wrong again in any build: likely a race or stale memory";
 
-  Words right = right_clauses(failing, clean);
+  Words right = right_clauses(failing, clean, probes);
   const bool is_everywhere =
       clean.empty() && std::ranges::all_of(failing, [](const Compiler& one) { return one.right.empty(); });
   if (!right_spellings.empty()) right.push_back("when spelled " + right_spellings[0]);
@@ -152,7 +153,8 @@ std::string attribute(std::span<const Probe> probes, std::span<const std::string
   std::string blamed = culprit(failing, clean);
   if (author == Author::user && !blamed.starts_with("the source"))
     blamed += ", unless the source has undefined or unspecified behaviour";
-  return fmt::format("{}{}: likely {}", wrong_clauses(failing, trouble_in(probes)), contrast, blamed);
+  const std::string advice = ReleaseHistory(probes).advice();
+  return fmt::format("{}{}: likely {}{}{}", wrong_clauses(failing, trouble_in(probes), probes), contrast, blamed, advice.empty() ? "" : ". ", advice);
 }
 
 std::string symptom_of(const Result& result) {

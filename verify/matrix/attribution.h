@@ -11,8 +11,13 @@ namespace pixparity {
 enum class Author { project, user };
 
 /// One sentence. It ends in the likely culprit: the source, the assembler, a compiler or a device's driver.
+/// Where several releases of the assembler were tried, a second says when the fault came and went.
 std::string attribute(std::span<const Probe> probes, std::span<const std::string> right_spellings = {},
                       Author author = Author::project);
+
+/// In place of that, where one build gave both right and wrong results.
+inline constexpr std::string_view unstable_attribution =
+    "comes and goes under one build: likely a race, or memory that was not initialised";
 
 /// The verdict, or "out-of-bounds" for a mismatch that wrote outside its samples. Failures that differ in
 /// this are never taken for one fault.

@@ -50,13 +50,32 @@ bool is_same_place(const WrongSample& one, const WrongSample& other) {
          std::tie(other.plane, other.x, other.y, other.channel);
 }
 
-std::set<Key> cause_keys(const Run& run) {
-  std::set<Key> causes;
-  for (const Result& result : run.results) {
-    if (!result.cause.empty()) causes.insert(cause_key(result.cause, result));
+/// The faults of `baseline` with the builds that have them, under the ids that they have in `run`. A hunt may
+/// meet a fault in other shapes each time, and another release may reduce one program to another shape.
+std::set<Key> cause_keys(const Run& baseline, const Run& run, const std::map<Key, const Result*>& rows) {
+  std::map<std::string, std::set<std::string>> ids_now;
+  for (const Cause& before : baseline.causes) {
+    const std::vector<std::string> names = before.names();
+    for (const Cause& cause : run.causes) {
+      const std::vector<std::string> others = cause.names();
+      if (std::ranges::find_first_of(names, others) != names.end()) ids_now[before.id].insert(cause.id);
+    }
   }
-  for (const Cause& cause : run.causes) {
-    for (const Probe& probe : cause.probes) causes.insert(cause_key(cause.id, probe));
+  for (const Result& result : run.results) {
+    const auto before = rows.find(row_key(result));
+    if (operation_of(result) == "hunt" && before != rows.end() && !before->second->cause.empty() && before->second->reason == result.reason)
+      ids_now[before->second->cause].insert(result.cause);
+  }
+  std::set<Key> causes;
+  const auto enter = [&](const std::string& id, const auto& built) {
+    causes.insert(cause_key(id, built));
+    for (const std::string& now : ids_now[id]) causes.insert(cause_key(now, built));
+  };
+  for (const Result& result : baseline.results) {
+    if (!result.cause.empty()) enter(result.cause, result);
+  }
+  for (const Cause& cause : baseline.causes) {
+    for (const Probe& probe : cause.probes) enter(cause.id, probe);
   }
   return causes;
 }
@@ -135,7 +154,7 @@ bool KnownFaults::covers(const Result& result, const Result* before, const std::
 void accept_known(Run& run, const Run& baseline) {
   std::map<Key, const Result*> rows;
   for (const Result& result : baseline.results) rows[row_key(result)] = &result;
-  const std::set<Key> causes = cause_keys(baseline);
+  const std::set<Key> causes = cause_keys(baseline, run, rows);
   const std::set<Key> built = built_kernels(run);
 
   KnownFaults known(baseline, run.environment);

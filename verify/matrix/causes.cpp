@@ -118,7 +118,7 @@ class Investigator {
     const Author author = is_users(*lead.target) ? Author::user : Author::project;
     cause.attribution =
         probing.is_unstable
-            ? "comes and goes under one build: likely a race, or memory that was not initialised"
+            ? std::string(unstable_attribution)
             : attribute(cause.probes, cause.right_spellings, author);
 
     Rows left;
