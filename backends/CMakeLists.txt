@@ -12,7 +12,7 @@ target_link_libraries(pixparity_gpu PUBLIC pixparity_device)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 pixparity_library(backends
   device_plane.cpp execute.cpp executor.cpp frame_stream.cpp registry.cpp sanitizer.cpp toolchains.cpp
-  cuda/harness.cpp cuda/host_part.cpp cuda/language.cpp cuda/sanitizer.cpp
+  cuda/harness.cpp cuda/host_part.cpp cuda/language.cpp cuda/sass.cpp cuda/sanitizer.cpp
   opencl/harness.cpp opencl/language.cpp opencl/sanitizer.cpp
   openmp/harness.cpp openmp/language.cpp openmp/sanitizer.cpp)
 target_link_libraries(pixparity_backends PUBLIC pixparity_gpu pixparity_openmp PRIVATE OpenMP::OpenMP_CXX)

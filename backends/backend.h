@@ -84,7 +84,7 @@ struct Language {
   std::string (*compiler_name)(const std::string& device, const CompilerInfo&) = nullptr;
   /// Of a file that holds BuildRecord::cubin; empty where no tool is installed.
   std::string (*disassemble)(const std::filesystem::path&) = nullptr;
-  /// The names of those in such a listing that compute, as against moving data.
+  /// The names of those in such a listing that compute what is stored, as against moving it.
   std::vector<std::string> (*instructions)(const std::string& listing) = nullptr;
   std::optional<Harness> harness;
   std::optional<Watching> watching;

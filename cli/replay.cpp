@@ -52,6 +52,7 @@ void amend_case(SavedCase& saved, const Arguments& arguments) {
 
 Exit replay_command(const Arguments& arguments) {
   if (const std::optional<Exit> status = replay_hunt(arguments)) return *status;
+  if (!arguments.toolchains.empty()) throw InputError("--toolchain applies only to cases from hunt");
   if (const std::optional<Exit> status = replay_recording(arguments)) return *status;
   const Catalog catalog = load_catalog(arguments);
   SavedCase saved = load_case(*arguments.input);

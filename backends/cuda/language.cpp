@@ -1,16 +1,13 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <sstream>
-
 #include "backends/cuda/adapter.h"
 #include "backends/cuda/backend.h"
 #include "backends/cuda/sanitizer.h"
+#include "backends/cuda/sass.h"
 #include "backends/cuda/toolkit.h"
 #include "backends/toolchains.h"
 #include "common/process.h"
 #include "common/source_text.h"
-#include "common/text.h"
 
 namespace pixparity::cuda {
 namespace {
@@ -44,34 +41,6 @@ std::optional<bool> takes_floats(std::string_view code, bool is_written) {
 
 std::string short_name(const std::string& /*device*/, const CompilerInfo& compiler) {
   return compiler.id == "jit" ? "the driver's JIT" : compiler.version;
-}
-
-std::string disassemble(const std::filesystem::path& cubin) {
-  for (const auto& [name, flag] : {std::pair{"cuobjdump", "-sass"}, std::pair{"nvdisasm", "-c"}}) {
-    const auto program = find_toolkit_program(name);
-    if (!program) continue;
-    ProgramResult result = run_program({*program, flag, std::filesystem::absolute(cubin)});
-    // Of longer output only the end is kept, which is no substitute for the cubin.
-    constexpr std::size_t whole_bytes = 1'000'000;
-    if (result.status == 0 && result.output.size() < whole_bytes) return std::move(result.output);
-  }
-  return "";
-}
-
-// A line is "/*0040*/ @P0 IMAD.WIDE R2, ...". A uniform instruction has its twin's name after a U.
-std::vector<std::string> instructions(const std::string& listing) {
-  constexpr std::array moves{"MOV", "IMAD.MOV", "HFMA2", "CS2R", "S2R", "S2UR", "R2UR", "LDC", "LDG", "STG", "NOP", "EXIT", "BRA", "BSSY", "BSYNC", "IMAD.WIDE.U32"};
-  std::vector<std::string> names;
-  for (const std::string& line : split(listing, '\n')) {
-    const std::size_t end = line.find(';');
-    if (!trim(line).starts_with("/*") || end == std::string::npos) continue;
-    std::istringstream words(line.substr(0, end).substr(line.find("*/") + 2));
-    std::string name;
-    while (words >> name && name.starts_with('@')) continue;
-    if (name.starts_with('U')) name.erase(0, 1);
-    if (std::ranges::none_of(moves, [&](const char* move) { return name.starts_with(move); })) names.push_back(name);
-  }
-  return names;
 }
 
 // A pointer to a function that the host passes in belongs to the program's own build.
@@ -136,7 +105,7 @@ Backend backend() {
                        .warnings = source_warnings,
                        .compiler_name = short_name,
                        .disassemble = disassemble,
-.instructions = instructions,
+.instructions = computing_instructions,
                        .harness = harness(),
                        .watching = watching()}};
 }

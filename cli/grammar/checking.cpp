@@ -64,6 +64,7 @@ void add_replay(CLI::App& command, Arguments& arguments) {
       .list("--device", "ID", arguments.devices, "Default: the sort of device that the case names")
       ->delimiter(',');
   add_kernel_flags({command, "Changes to the case's kernel"}, arguments);
+  add_toolchains(command, arguments);
   add_running(command, arguments);
 }
 

@@ -24,6 +24,14 @@ std::string instructions_text(const Evidence& one) {
   return fmt::format("{} has {} where {} has {}", one.wrong_build, listed(one.only_wrong), one.right_build, listed(one.only_right));
 }
 
+std::string attribution_of(const Evidence& one) {
+  if (one.is_unstable) return std::string(unstable_attribution);
+  if (one.probes[one.shaped->origin->setup].verdict == Verdict::skipped) return "not attributed: it was not run again";
+  if (one.shaped->smallest.specimen.routine.is_ptx && std::ranges::count(one.probes, Verdict::pass, &Probe::verdict) == 0)
+    return "fails at every level of every assembler: either they or pixparity misread the PTX manual";
+  return attribute(one.probes);
+}
+
 Cause cause_of(const Group& group, const Hunt& hunt) {
   const Evidence& lead = *group[0];
   const Shaped& shaped = *lead.shaped;
@@ -33,9 +41,7 @@ Cause cause_of(const Group& group, const Hunt& hunt) {
   if (hunt.following.shrink && !shaped.is_minimal) cause.subject += " (not fully reduced)";
   cause.probes = lead.probes;
   if (routine.is_ptx) std::erase_if(cause.probes, [](const Probe& probe) { return probe.verdict == Verdict::skipped; });
-  cause.attribution = lead.is_unstable ? std::string(unstable_attribution)
-                      : lead.probes[origin].verdict == Verdict::skipped ? "not attributed: it was not run again"
-                                                                        : attribute(cause.probes);
+  cause.attribution = attribution_of(lead);
   cause.instructions = instructions_text(lead);
   for (const Evidence* other : std::span(group).subspan(1)) cause.other_shapes.push_back(other->shaped->id);
   return cause;

@@ -26,9 +26,11 @@ class KernelWriter {
     }
     std::set<Word> known;
     for (const Node& node : routine.body.operands) {
-      for (const Node* unset : variables_to_clear(node, true, known))
-        add(move_opcode(unset->type), {values_.variable(*unset), unset->type == Type::f32 ? "0f00000000" : "0"});
-      if (node.op == Op::set) known.insert(node.value);
+      for (const Node& part : node.op == Op::chain ? std::span(node.operands) : std::span(&node, 1)) {
+        for (const Node* unset : variables_to_clear(part, true, known))
+          add(move_opcode(unset->type), {values_.variable(*unset), unset->type == Type::f32 ? "0f00000000" : "0"});
+        if (part.op == Op::set) known.insert(part.value);
+      }
       statement(node);
     }
   }

@@ -50,7 +50,7 @@ class Search {
     std::vector<std::uint64_t> numbers;
     for (std::uint64_t position = errand->first; position < errand->first + errand->programs; ++position) {
       Specimen specimen = generate(errand->track->kind, options_.seed, number_of(position));
-      if (options_.seconds && hunt_.sorter.avoids(specimen.routine, setup, position)) continue;
+      if (options_.seconds && !hunt_.sorter.admits(specimen.routine, setup, position)) continue;
       specimens.push_back(std::move(specimen));
       numbers.push_back(number_of(position));
     }

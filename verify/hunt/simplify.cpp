@@ -61,6 +61,9 @@ void tidy(Specimen& specimen) {
   tidy_leaves(specimen);
   renumber(specimen);
   Routine& routine = specimen.routine;
+  for (std::size_t i = 0; i < routine.samples.size(); ++i) {
+    for (Word& value : specimen.columns[i]) value = value_as(routine.samples[i].type(), value);
+  }
   if (routine.load == Load::words && std::ranges::all_of(routine.samples, &Field::is_whole)) close_gaps(routine);
   const bool has_long = std::ranges::any_of(routine.samples, [](const Field& one) { return one.bits() > 32; });
   routine.group_bytes = static_cast<int>(round_up(std::max(routine.group_bytes, 1), has_long ? 8 : align_bytes(routine.load)));
@@ -170,14 +173,13 @@ class Simplifier {
   }
 
   /// Puts a new sample there, or `op` of one.
-  void try_sample(std::size_t at, std::size_t index, Type type, Column values, Op op = Op::sample) {
+  void try_sample(std::size_t at, std::size_t index, Type type, const Column& values, Op op = Op::sample) {
     attempt(at, [&](Specimen& changed, Node& parent) {
       Routine& routine = changed.routine;
       const Node sample{Op::sample, Type::u32, routine.samples.size()};
       parent.operands[index] = op == Op::sample ? sample : Node{op, type, 0, {sample}};
       Field& field = routine.samples.emplace_back(routine.extend_group(std::max(32, lane_bits(type))));
       field.has_sign = is_signed(type);
-      for (Word& value : values) value = value_as(field.type(), value);
       changed.columns.push_back(values);
     });
   }
@@ -198,10 +200,12 @@ class Simplifier {
 
   void try_values(std::size_t at, std::size_t index, const Node& node, Column values) {
     const Type own = node.result_type();
-    if (!node.operands.empty() || is_small_) try_operand(at, index, {.value = converted(nodes_[at]->operand_type(index), own, values[item_])});
+    const Type wanted = nodes_[at]->operand_type(index);
+    if (!node.operands.empty() || is_small_) try_operand(at, index, {.value = converted(wanted, own, values[item_])});
     const Type type = own == Type::f32 ? Type::s32 : own;
     for (Word& value : values) value = converted(type, own, value);
     if (node.op != Op::sample || is_small_) try_sample(at, index, type, values);
+    if (is_small_ && lane_bits(type) != lane_bits(wanted) && is_integer(wanted)) try_sample(at, index, wanted, values);
     if (!is_small_ || !is_integer(own)) return;
     // Whatever gives these values might as well be a negation, which has many spellings.
     for (Word& value : values) value = 0 - value;
@@ -271,8 +275,9 @@ Cost cost_of(const Routine& routine) {
   std::int64_t ranks = 0;
   std::int64_t constant_bits = 0;
   for (const Node* node : nodes_of(routine.body)) {
-    const bool is_odd_sample = node->op == Op::sample && !routine.samples[node->value].is_whole();
-    size += node->op == Op::block ? 0 : is_odd_sample ? 2 : 1;
+    // A signed bit is the negation of an unsigned one.
+    const bool is_bit = node->op == Op::sample && routine.samples[node->value].bits() == 1;
+    size += node->op == Op::block ? 0 : is_bit ? 2 : 1;
     if (node->op == Op::store) layout += node->type == Type::u32 ? 0 : static_cast<int>(node->type);
     if (!node->operands.empty()) ranks += static_cast<int>(node->op) + static_cast<int>(node->type);
     if (node->op == Op::constant) constant_bits += std::bit_width(node->value);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "verify/hunt/shape.h"
 #include "verify/hunt/simplify.h"
 
 namespace pixparity::hunt {
@@ -20,6 +21,7 @@ void Sorter::add(Hit hit) {
   Waiting waiting{nullptr, Traits(routine), cost_of(routine)[0]};
   const std::lock_guard lock(mutex_);
   waiting.hit = &hits_.emplace_back(std::move(hit));
+  for (Shaped* shaped : held_by(waiting.traits, waiting.hit->caught.specimen.routine, setups_[waiting.hit->setup])) ++shaped->failed_holders;
   for (Shaped& shaped : shapes_) {
     if (compare(waiting, shaped, shaped.reduced_hits.size())) return;
   }
@@ -29,6 +31,8 @@ void Sorter::add(Hit hit) {
 bool Sorter::take_turn(Examiner& examiner, Clock::time_point deadline, int lanes) {
   const Hit* hit = Clock::now() > deadline ? nullptr : next_hit(lanes);
   if (!hit) return false;
+  // One that has begun gets a little longer.
+  deadline += std::chrono::seconds(20);
   const Examine examine = [&](std::span<const Specimen> some) { return examiner.examine(some, setups_[hit->setup], deadline); };
   auto [smallest, is_minimal] = shrinks_ ? reduce_routine(hit->caught, examine, deadline) : std::pair(hit->caught, false);
   const Verdict verdict = hit->caught.observation.verdict;
@@ -38,21 +42,33 @@ bool Sorter::take_turn(Examiner& examiner, Clock::time_point deadline, int lanes
   return true;
 }
 
-bool Sorter::avoids(const Routine& routine, const Target& setup, std::uint64_t number) const {
+// Any program holds some shapes by chance, and a few in a hundred fail whatever they hold.
+bool Sorter::admits(const Routine& routine, const Target& setup, std::uint64_t number) {
+  constexpr std::uint64_t holders_per_failure = 50;
   const Traits traits(routine);
-  std::size_t meetings = 0;
   const std::lock_guard lock(mutex_);
-  for (const Shaped& shaped : shapes_) {
-    if (shaped.meetings() > meetings && applies(shaped, routine, setup) && traits.includes(shaped.traits)) meetings = shaped.meetings();
+  const std::vector<Shaped*> held = held_by(traits, routine, setup);
+  std::uint64_t one_in = 1;
+  for (const Shaped* shaped : held)
+    one_in = std::max(one_in, holders_per_failure * shaped->failed_holders / (shaped->holders + holders_per_failure / 2));
+  if (number % one_in != 0) return false;
+  for (Shaped* shaped : held) ++shaped->holders;
+  return true;
+}
+
+std::vector<Shaped*> Sorter::held_by(const Traits& traits, const Routine& routine, const Target& setup) {
+  std::vector<Shaped*> held;
+  for (Shaped& shaped : shapes_) {
+    if (applies(shaped, routine, setup) && traits.includes(shaped.traits)) held.push_back(&shaped);
   }
-  return number % (1 + meetings * meetings) != 0;
+  return held;
 }
 
 const Hit* Sorter::next_hit(int lanes) {
   const std::lock_guard lock(mutex_);
   if (waiting_.empty() || shapes_.size() >= (shrinks_ ? max_shapes : max_unreduced_shapes)) return nullptr;
   const auto best = std::ranges::min_element(waiting_, {}, [](const Waiting& one) { return std::tuple(one.echoes, one.nodes, one.hit->setup); });
-  if (lanes != 0 && busy_ * (best->echoes == 0 ? 2 : 8) >= lanes) return nullptr;
+  if (lanes != 0 && busy_ * (best->echoes == 0 ? 3 : 8) >= lanes) return nullptr;
   ++busy_;
   const Hit* hit = best->hit;
   waiting_.erase(best);

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "verify/hunt/reduce.h"
-#include "verify/hunt/shape.h"
+#include "verify/hunt/traits.h"
 
 namespace pixparity::hunt {
 
@@ -28,6 +28,9 @@ struct Shaped {
   std::vector<const Hit*> reduced_hits;
   /// Those that hold the shape or are the same program, and were therefore spared a reduction.
   std::vector<const Hit*> similar_hits;
+  /// Since it was found: the programs that held it and were run, and those of them that failed.
+  std::uint64_t holders = 0;
+  std::uint64_t failed_holders = 0;
 
   [[nodiscard]] std::size_t meetings() const { return reduced_hits.size() + similar_hits.size(); }
 };
@@ -43,8 +46,9 @@ class Sorter {
   /// `lanes` that could search instead; 0 if there is no search.
   bool take_turn(Examiner& examiner, Clock::time_point deadline, int lanes = 0);
 
-  /// The more often a shape has been met, the fewer of the programs that hold it are worth running.
-  [[nodiscard]] bool avoids(const Routine& routine, const Target& setup, std::uint64_t number) const;
+  /// Whether a program is worth running. The more often those that hold a known shape fail, the fewer of them
+  /// are.
+  bool admits(const Routine& routine, const Target& setup, std::uint64_t number);
 
   [[nodiscard]] const std::deque<Hit>& hits() const { return hits_; }
   [[nodiscard]] const std::deque<Shaped>& shapes() const { return shapes_; }
@@ -59,6 +63,7 @@ class Sorter {
   };
 
   const Hit* next_hit(int lanes);
+  std::vector<Shaped*> held_by(const Traits& traits, const Routine& routine, const Target& setup);
   bool is_known(const std::string& id) const;
   void enter(Shaped shaped);
   [[nodiscard]] bool applies(const Shaped& shaped, const Routine& routine, const Target& setup) const;

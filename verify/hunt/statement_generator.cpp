@@ -27,7 +27,7 @@ class Composer {
       variables_.push_back({type});
     }
     // A front end costs several times what an assembler does.
-    left_ = random_.between(6, routine_.is_ptx ? 48 : 24);
+    left_ = random_.between(4, routine_.is_ptx ? 32 : 20);
     while (left_ > 0) add_statement(body, {});
     for (Word number = 0; number < variables_.size(); ++number) {
       if (variables_[number].is_unread || random_.one_in(2)) body.push_back(store_of(read(number)));
