@@ -1,4 +1,6 @@
 // A stretched pattern is the reference's answer for the stretched input, and inspection misses nothing.
+#include <set>
+
 #include "bench/peers/peers.h"
 #include "bench/picture.h"
 #include "common/reference/reference.h"
@@ -47,6 +49,16 @@ TEST(BenchFrame, ThePhotographRepeatsToo) {
   // The sky in the corner of examples/frames/camera.png.
   EXPECT_THAT(Bytes(pattern.input.begin(), pattern.input.begin() + 5), ElementsAre(200, 200, 200, 200, 199));
   expect_reference_agrees(pattern, work.size());
+}
+
+// Scaled bytes would leave a median only 256 values to tell apart.
+TEST(BenchFrame, A16BitPhotographUsesItsLowBits) {
+  const Work work{{sobel}, {}, {}, {64, 64, 1, SampleType::u16}};
+  const Plane image{"", work.image, make_pattern(work, Picture::photo, 1).input};
+  std::set<std::int64_t> low_bytes;
+  for (std::size_t i = 0; i < image.shape.samples(); ++i) low_bytes.insert(image.get(i) & 255);
+  EXPECT_EQ(low_bytes.size(), 256);
+  EXPECT_EQ(image.get(4) >> 8, 199);
 }
 
 TEST(BenchFrame, EveryFormatStretchesAtEveryKindOfStride) {
