@@ -18,7 +18,9 @@ namespace {
 int npp_ways(const Work& work, const DeviceInfo& device, int /*threads*/) {
   if (device.kind != "cuda") return 0;
   const Shape& image = work.image;
-  if (is_bare(work, Operation::median)) return image.channels == 2 ? 0 : 1;
+  // At 7x7, NPP 13.0's median with its own border wins on no type, and faults on f32.
+  const int median_ways = work.settings.radius <= 2 ? 2 : 1;
+  if (is_bare(work, Operation::median)) return image.channels == 2 ? 0 : median_ways;
   if (is_bare(work, Operation::sobel))
     return work.settings.mode == SobelMode::gradients && image.type == SampleType::u8 && image.channels == 1
                ? 2
@@ -87,11 +89,8 @@ class NppCalls {
         context_(stream_context(device)),
         size_{frame.work.size().width, frame.work.size().height} {}
 
-  // The functions differ only in the type of their samples.
   [[nodiscard]] DeviceWork median() const {
-    const Shape& image = frame_.work.image;
-    const std::string suffix = fmt::format("{}{}_C{}R_Ctx", 8 * sample_bytes(image.type),
-                                           image.type == SampleType::f32 ? 'f' : 'u', image.channels);
+    const std::string suffix = median_suffix();
     const int radius = frame_.work.settings.radius;
     const NppiSize window{2 * radius + 1, 2 * radius + 1};
     Npp32u scratch_bytes = 0;
@@ -105,6 +104,25 @@ class NppCalls {
                          filter(in[0].first, in[0].stride_bytes, out[0].first, out[0].stride_bytes, size_,
                                 window, NppiPoint{radius, radius}, pitched({scratch.get()}).first, context_);
                        });
+  }
+
+  [[nodiscard]] DeviceWork median_with_own_border() const {
+    const std::string suffix = median_suffix();
+    const int radius = frame_.work.settings.radius;
+    const NppiSize window{2 * radius + 1, 2 * radius + 1};
+    Npp32u scratch_bytes = 0;
+    npp_function<decltype(&nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx)>(
+        "nppif", "nppiFilterMedianBorderGetBufferSize_" + suffix)(size_, window, &scratch_bytes,
+                                                                  NPP_BORDER_REPLICATE, context_);
+    const std::shared_ptr<Buffer> scratch = device_.allocate(scratch_bytes + std::size_t{1});
+    const auto filter = npp_function<decltype(&nppiFilterMedianBorder_8u_C1R_Ctx)>(
+        "nppif", "nppiFilterMedianBorder_" + suffix);
+    return timed("nppiFilterMedianBorder_" + suffix,
+                 [=, *this](std::span<const Pitched> in, std::span<const Pitched> out) {
+                   filter(in[0].first, in[0].stride_bytes, size_, NppiPoint{0, 0}, out[0].first,
+                          out[0].stride_bytes, size_, window, NppiPoint{radius, radius},
+                          pitched({scratch.get()}).first, NPP_BORDER_REPLICATE, context_);
+                 });
   }
 
   [[nodiscard]] DeviceWork gradients_apart() const {
@@ -147,6 +165,13 @@ class NppCalls {
   }
 
  private:
+  // The medians differ only in the type of their samples.
+  [[nodiscard]] std::string median_suffix() const {
+    const Shape& image = frame_.work.image;
+    return fmt::format("{}{}_C{}R_Ctx", 8 * sample_bytes(image.type),
+                       image.type == SampleType::f32 ? 'f' : 'u', image.channels);
+  }
+
   [[nodiscard]] DeviceWork timed(const std::string& function, PitchedCall call) const {
     DeviceWork made =
         peer_work(frame_, fmt::format("{}, {}: every sample", version_, function), std::move(call));
@@ -179,7 +204,7 @@ DeviceWork npp_work(Device& device, const Frame& frame, int way) {
   // NPP uses the context that is current.
   device.finish();
   const NppCalls npp(device, frame);
-  if (frame.work.chain[0] == Operation::median) return npp.median();
+  if (frame.work.chain[0] == Operation::median) return way == 0 ? npp.median() : npp.median_with_own_border();
   if (frame.work.chain[0] == Operation::sobel)
     return way == 0 ? npp.gradients_apart() : npp.gradients_together();
   const std::string& format = frame.work.packed->format.name;
