@@ -64,17 +64,22 @@ int network_rows(const MedianStep& step, const Dialect& dialect) {
   return 4;
 }
 
+// An H100 fetches the straight code of the largest networks more slowly than it could run it.
+int network_loops(const MedianStep& step, const Dialect& dialect) {
+  constexpr std::array<int, max_network_radius> by_radius{0, 0, 0, 0, 0, 1, 4};
+  return dialect.is_cpu ? 0 : by_radius.at(step.radius - 1);
+}
+
 // See hidden_minus_one in common/kernels/median_rules.h.
 bool uses_multiplier(const Dialect& dialect) {
   return dialect.syntax == Syntax::cuda || dialect.ptx_packed_min_max;
 }
 
-// The share of a network's exchanges that use the multiplier. On an H100, the longer code of the largest
-// networks costs more to fetch than it saves.
+// The share of a network's exchanges that use the multiplier. Measured on an H100.
 int summed_sixths(const MedianStep& step, const Dialect& dialect) {
   if (!uses_multiplier(dialect)) return 0;
   if (step.shape.type == SampleType::f32 && step.radius == 2) return 5;
-  constexpr std::array<int, max_network_radius> by_radius{0, 4, 4, 4, 3, 0, 0};
+  constexpr std::array<int, max_network_radius> by_radius{0, 4, 4, 4, 3, 4, 5};
   return by_radius.at(step.radius - 1);
 }
 
@@ -157,8 +162,9 @@ Recipe recipe_for(const MedianStep& step, bool tuned, Size block, const Dialect&
   recipe.defines += define("NETWORK_ROWS", tile.height) +
                     define("SUMMED_SIXTHS", summed_sixths(step, dialect)) +
                     define("ONE_CHANNEL", is_built_for_one_channel(step, dialect) ? 1 : 0);
-  recipe.generators["generated/network.h"] = [tile, radius = step.radius] {
-    return network_source(make_median_network(radius, tile));
+  const int loops = network_loops(step, dialect);
+  recipe.generators["generated/network.h"] = [tile, loops, radius = step.radius] {
+    return network_source(make_median_network(radius, tile, loops));
   };
   recipe.grid =
       grid_for(block, divide_up(shape.width, block_px) * block.width, divide_up(shape.height, thread_rows));

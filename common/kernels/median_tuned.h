@@ -26,10 +26,10 @@ typedef u32 Lanes;
 #define MIN min_u16x2
 #define MAX max_u16x2
 #define LOAD(x, y) \
-  (from[(y)*STAGED_PITCH + (x)*step] + from[(y + HALF_ROWS) * STAGED_PITCH + (x)*step] * 65536U)
+  (from[(y)*STAGED_PITCH + (x)*step] + from[((y) + HALF_ROWS) * STAGED_PITCH + (x)*step] * upper)
 #define STORE(x, y, value)                         \
   to[(y)*TILE_SAMPLES + (x)*step] = (Sample)value; \
-  to[(y + HALF_ROWS) * TILE_SAMPLES + (x)*step] = (Sample)(value >> 16)
+  to[((y) + HALF_ROWS) * TILE_SAMPLES + (x)*step] = (Sample)(value >> 16)
 #endif
 
 #include "common/kernels/tile.h"
@@ -49,9 +49,18 @@ typedef uint4 Quad;
 #define OTHER(count, a, b, least) \
   (count * SUMMED_SIXTHS % 6 < SUMMED_SIXTHS ? (Lanes)((u32)a + (u32)b + (u32)least * minus_one) : MAX(a, b))
 
+// Threads whose samples would share a bank take the halves of their tiles in different orders.
+#define FIRST_HALF(half_px) (thread_x() * SAMPLE_BYTES * (half_px) >> 6 & 1)
+
 // Neighbouring pixels are `step` samples apart.
 DEVICE void run_network(LOCAL const Sample* from, LOCAL Sample* to, int step, int height) {
   const u32 minus_one = hidden_minus_one(height);
+#if SUMMED_SIXTHS != 0 && RADIUS > 2
+  // Hidden too, so that the multiplier joins two samples.
+  const u32 upper = (minus_one >> 16) + 1;
+#else
+  const u32 upper = 65536;
+#endif
 #include "generated/network.h"
 }
 

@@ -84,6 +84,7 @@ struct Strategy {
   Size root;       ///< The tile is cut into roots of this size, which share only equal nodes.
   int core_axis;   ///< A root's core is sorted in lines along this axis first.
   int split_axis;  ///< Halved first where a tile is square.
+  int loops;       ///< With any, the tile is one root.
 };
 
 class Builder {
@@ -109,7 +110,7 @@ class Builder {
     for (std::size_t i = nodes.size(); i-- > 0;) {
       if (needed[i] && nodes[i].kind != Kind::load) needed[nodes[i].a] = needed[nodes[i].b] = true;
     }
-    MedianNetwork network{side_ / 2, tile_, {}, {}};
+    MedianNetwork network{side_ / 2, tile_, {}, {}, loops_};
     std::vector<int> position(nodes.size(), -1);
     const auto place = [&](int index, NetworkNode node) {
       if (position[index] < 0) {
@@ -118,13 +119,19 @@ class Builder {
       }
       return position[index];
     };
+    std::vector<int> placed_before(nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) {
+      placed_before[i] = static_cast<int>(network.nodes.size());
       if (!needed[i] || nodes[i].kind == Kind::load) continue;
       const int a = place(nodes[i].a, nodes[nodes[i].a]);
       const int b = place(nodes[i].b, nodes[nodes[i].b]);
       place(static_cast<int>(i), {nodes[i].kind, a, b});
     }
     for (const int output : outputs_) network.outputs.push_back(position[output]);
+    for (NetworkLoop& loop : network.loops) {
+      loop.first_node = placed_before[loop.first_node];
+      loop.lines_end = placed_before[loop.lines_end];
+    }
     return network;
   }
 
@@ -179,10 +186,26 @@ class Builder {
     return {Run(merged.begin() + first, merged.begin() + last + 1), core.dropped_below + first, seen};
   }
 
-  void start(const Box& tile) {
-    const Ancestry cores{core_of(tile)};
-    descend(tile, widen({}, sort_lines(strategy_.core_axis, cores[0][1 - strategy_.core_axis], cores)),
-            cores);
+  [[nodiscard]] int axis_to_halve(const Box& tile) const {
+    if (tile[0].size() == tile[1].size()) return strategy_.split_axis;
+    return tile[0].size() > tile[1].size() ? 0 : 1;
+  }
+
+  void start(Box tile) {
+    Box shared = core_of(tile);
+    Core core = widen({}, sort_lines(strategy_.core_axis, shared[1 - strategy_.core_axis], {shared}));
+    while (std::ssize(loops_) < strategy_.loops) {
+      const int axis = axis_to_halve(tile);
+      tile[axis].end /= 2;
+      const int first_node = static_cast<int>(graph_.nodes().size());
+      const Run lines = sort_lines(1 - axis, gained(shared[axis], core_of(tile)[axis]), {shared});
+      loops_.push_back({axis, tile[axis].end, first_node, static_cast<int>(graph_.nodes().size())});
+      core = widen(core, lines);
+      shared = core_of(tile);
+      tile_ = {tile[0].end, tile[1].end};
+      outputs_.resize(outputs_.size() / 2);
+    }
+    descend(tile, core, {shared});
   }
 
   void descend(const Box& tile, const Core& core, const Ancestry& cores) {
@@ -190,8 +213,7 @@ class Builder {
       outputs_[tile[1].begin * tile_.width + tile[0].begin] = core.run.at(0);
       return;
     }
-    const int longer = tile[0].size() > tile[1].size() ? 0 : 1;
-    const int axis = tile[0].size() == tile[1].size() ? strategy_.split_axis : longer;
+    const int axis = axis_to_halve(tile);
     const int middle = tile[axis].begin + tile[axis].size() / 2;
     for (const Span half : {Span{tile[axis].begin, middle}, Span{middle, tile[axis].end}}) {
       Box child = tile;
@@ -208,9 +230,11 @@ class Builder {
   Strategy strategy_;
   Graph graph_;
   std::vector<int> outputs_;
+  std::vector<NetworkLoop> loops_;
 };
 
-std::vector<int> root_sides(int tile_side, int radius) {
+std::vector<int> root_sides(int tile_side, int radius, int loops) {
+  if (loops > 0) return {tile_side};
   std::vector<int> sides;
   for (int side = tile_side; side >= std::max(1, std::min(tile_side, radius / 2)); side /= 2) {
     if (side <= 2 * radius + 1) sides.push_back(side);
@@ -230,19 +254,42 @@ std::vector<bool> fused_nodes(const std::vector<NetworkNode>& nodes) {
   return is_fused;
 }
 
+std::string loop_opening(const NetworkLoop& loop, int depth) {
+  return fmt::format(
+      "#pragma unroll 1\nfor (int turn{0} = 0; turn{0} < 2; ++turn{0}) {{\nconst int half{0} = turn{0}{1};\n",
+      depth, loop.axis == 0 ? fmt::format(" ^ FIRST_HALF({})", loop.half_px) : "");
+}
+
+/// Writes a position as it is within the first `depth` loops. With `in_lines`, see NetworkLoop::lines_end.
+std::string looped_position(const MedianNetwork& network, std::array<int, 2> position, int depth,
+                            bool in_lines) {
+  std::array terms{std::to_string(position[0]), std::to_string(position[1])};
+  for (int i = 0; i < depth; ++i) {
+    const NetworkLoop& loop = network.loops[i];
+    const int distance = in_lines && i + 1 == depth ? 2 * network.radius + 2 - loop.half_px : loop.half_px;
+    terms.at(loop.axis) += fmt::format(" + {} * half{}", distance, i);
+  }
+  return fmt::format("{}, {}", terms[0], terms[1]);
+}
+
 }  // namespace
 
 int MedianNetwork::comparisons() const {
-  return static_cast<int>(
-      std::ranges::count_if(nodes, [](const NetworkNode& node) { return node.kind != Kind::load; }));
+  int count = 0;
+  for (int i = 0; i < std::ssize(nodes); ++i) {
+    if (nodes[i].kind != Kind::load)
+      count +=
+          1 << std::ranges::count_if(loops, [&](const NetworkLoop& loop) { return loop.first_node <= i; });
+  }
+  return count;
 }
 
-MedianNetwork make_median_network(int radius, Size tile) {
+MedianNetwork make_median_network(int radius, Size tile, int loops) {
   std::optional<MedianNetwork> best;
-  for (const int width : root_sides(tile.width, radius)) {
-    for (const int height : root_sides(tile.height, radius)) {
+  for (const int width : root_sides(tile.width, radius, loops)) {
+    for (const int height : root_sides(tile.height, radius, loops)) {
       for (const int axes : {0, 1, 2, 3}) {
-        MedianNetwork network = Builder(radius, tile, {{width, height}, axes / 2, axes % 2}).finish();
+        MedianNetwork network = Builder(radius, tile, {{width, height}, axes / 2, axes % 2, loops}).finish();
         if (!best || network.comparisons() < best->comparisons()) best = std::move(network);
       }
     }
@@ -252,16 +299,23 @@ MedianNetwork make_median_network(int radius, Size tile) {
 
 std::string network_source(const MedianNetwork& network) {
   std::string text =
-      fmt::format("// Generated: the median of radius {} for {}x{} outputs, in {} comparisons.\n",
-                  network.radius, network.tile.width, network.tile.height, network.comparisons());
+      fmt::format("// Generated: the median of radius {} for {} outputs, in {} comparisons.\n",
+                  network.radius, network.outputs.size() << network.loops.size(), network.comparisons());
   const std::vector<bool> is_fused = fused_nodes(network.nodes);
   int exchanges = 0;
+  int depth = 0;
   for (int i = 0; i < static_cast<int>(network.nodes.size()); ++i) {
+    if (depth < std::ssize(network.loops) && network.loops[depth].first_node == i) {
+      text += loop_opening(network.loops[depth], depth);
+      ++depth;
+    }
     const NetworkNode& node = network.nodes[i];
     if (node.kind == Kind::load) {
-      text += fmt::format("const Lanes n{} = LOAD({}, {});\n", i, node.a, node.b);
+      const bool in_lines = depth > 0 && i < network.loops[depth - 1].lines_end;
+      text += fmt::format("const Lanes n{} = LOAD({});\n", i,
+                          looped_position(network, {node.a, node.b}, depth, in_lines));
     } else if (node.kind == Kind::max && network.nodes[i - 1] == NetworkNode{Kind::min, node.a, node.b} &&
-               !is_fused[i - 1] && !is_fused[i]) {
+               !is_fused[i - 1] && !is_fused[i] && depth + 1 >= std::ssize(network.loops)) {
       text +=
           fmt::format("const Lanes n{} = OTHER({}, n{}, n{}, n{});\n", i, exchanges++, node.a, node.b, i - 1);
     } else {
@@ -269,11 +323,13 @@ std::string network_source(const MedianNetwork& network) {
                           node.a, node.b);
     }
     for (int k = 0; k < static_cast<int>(network.outputs.size()); ++k) {
-      if (network.outputs[k] == i) {
-        text += fmt::format("STORE({}, {}, n{});\n", k % network.tile.width, k / network.tile.width, i);
-      }
+      if (network.outputs[k] != i) continue;
+      text += fmt::format(
+          "STORE({}, n{});\n",
+          looped_position(network, {k % network.tile.width, k / network.tile.width}, depth, false), i);
     }
   }
+  for (; depth > 0; --depth) text += "}\n";
   return text;
 }
 
