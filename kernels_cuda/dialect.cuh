@@ -20,11 +20,13 @@ DEVICE int block_x() { return blockIdx.x; }
 DEVICE int block_y() { return blockIdx.z * gridDim.y + blockIdx.y; }
 DEVICE void block_barrier() { __syncthreads(); }
 DEVICE u32 local_add(u32* to, u32 amount) { return atomicAdd(to, amount); }
+DEVICE void local_or(u32* to, u32 bits) { atomicOr(to, bits); }
 
 DEVICE uint2 words2(u32 a, u32 b) { return make_uint2(a, b); }
 DEVICE uint4 words4(u32 a, u32 b, u32 c, u32 d) { return make_uint4(a, b, c, d); }
 DEVICE u32 shift_pair_right(u32 low, u32 high, u32 bits) { return __funnelshift_r(low, high, bits); }
 DEVICE u32 multiply_high(u32 a, u32 b) { return __umulhi(a, b); }
+DEVICE u32 bit_count(u32 bits) { return __popc(bits); }
 // The odd bytes of two words, in turn.
 DEVICE u32 odd_bytes(u32 a, u32 b) { return __byte_perm(a, b, 0x7351); }
 
