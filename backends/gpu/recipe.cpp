@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "backends/gpu/depack_source.h"
 #include "common/embedded.h"
 #include "common/error.h"
@@ -92,23 +94,56 @@ bool is_built_for_one_channel(const MedianStep& step, const Dialect& dialect) {
 }
 
 // A block takes one channel of a tile.
-void use_large_window_kernel(Recipe& recipe, const MedianStep& step, Size block) {
-  Size tile{16, 16};
-  recipe.variant = "RANKS";
-  // Each kernel's Scratch.
+Grid grid_of_tiles(const Shape& shape, Size tile, Size block) {
+  return grid_for(block, divide_up(shape.width, tile.width) * shape.channels * block.width,
+                  divide_up(shape.height, tile.height) * block.height);
+}
+
+bool takes_histograms(const MedianStep& step, const Dialect& dialect) {
+  return step.shape.type == SampleType::u8 && step.radius > dialect.limits.u8_network_radius;
+}
+
+// A smaller tile has fewer bins to sweep, and a larger one less border. Measured on an H100.
+bool suits_small_histogram_tile(const MedianStep& step) { return step.radius <= 25; }
+
+void use_histogram_kernel(Recipe& recipe, const MedianStep& step, Size block, const Dialect& dialect) {
+  const int threads = block.width * block.height;
+  const int thread_columns = step.radius > 36 || 4 * threads < 5 * step.radius ? 8 : 4;
+  const Size tile{threads * thread_columns - 2 * step.radius, suits_small_histogram_tile(step) ? 32 : 64};
+  recipe.variant = "HISTOGRAM";
+  // Its Scratch.
+  recipe.local_bytes = threads * (chunk_bytes * (thread_columns + 2) + 4 * thread_columns) +
+                       tile.height * divide_up(threads, 32) + 256;
+  recipe.defines += define("THREAD_COLUMNS", thread_columns) + define("TILE_ROWS", tile.height) +
+                    define("ROWS_AT_ONCE", dialect.is_cpu ? 3 : 5) +
+                    define("USES_MULTIPLIER", uses_multiplier(dialect) ? 1 : 0);
+  recipe.grid = grid_of_tiles(step.shape, tile, block);
+}
+
+// The constants were measured on an H100.
+void use_ranks_kernel(Recipe& recipe, const MedianStep& step, Size block, const Dialect& dialect) {
+  constexpr int columns = 32;
   const int side = 2 * step.radius + 1;
-  const int region = tile.width + side - 1;
-  recipe.local_bytes = 8 * (region * region - side * side) + (4 << 10);
-  if (step.shape.type == SampleType::u8) {
-    const int thread_columns =
-        round_up(std::max(4, divide_up(5 * step.radius, block.width * block.height)), 2);
-    tile = {block.width * block.height * thread_columns - 2 * step.radius, 64};
-    recipe.variant = "HISTOGRAM";
-    recipe.local_bytes = block.width * block.height * (chunk_bytes * (thread_columns + 2) + 4);
-    recipe.defines += define("THREAD_COLUMNS", thread_columns) + define("TILE_ROWS", tile.height);
-  }
-  recipe.grid = grid_for(block, divide_up(step.shape.width, tile.width) * step.shape.channels * block.width,
-                         divide_up(step.shape.height, tile.height) * block.height);
+  const int sort_bits = dialect.is_cpu || (step.shape.type == SampleType::f32 && step.radius <= 40) ? 3 : 4;
+  const bool finds_bounds = step.radius > 16;
+  const auto entries = [&](int rows) {
+    return round_up((columns + side - 1) * (rows + side - 1) - (finds_bounds ? side * side : 0),
+                    1 << sort_bits);
+  };
+  const auto scratch_bytes = [&](int rows) {
+    return (entries(rows) + (entries(rows) >> sort_bits)) * (sample_bytes(step.shape.type) + 2) +
+           std::max(80 * (columns + rows), 36 * (columns + side - 1)) + 2 * columns * rows + 48;
+  };
+  // A few rows fewer can save the sort a level.
+  const int sort_limit = static_cast<int>(std::bit_ceil(static_cast<unsigned>(entries(24))));
+  const int most_bytes = std::min(dialect.limits.local_bytes, Limits{}.local_bytes);
+  int rows = 32;
+  while (rows > 8 && (entries(rows) > sort_limit || scratch_bytes(rows) > most_bytes)) --rows;
+  recipe.variant = "RANKS";
+  recipe.local_bytes = scratch_bytes(rows);
+  recipe.defines += define("TILE_ROWS", rows) + define("SORT_BITS", sort_bits) +
+                    define("FINDS_BOUNDS", finds_bounds ? 1 : 0);
+  recipe.grid = grid_of_tiles(step.shape, {columns, rows}, block);
 }
 
 // Whether common/kernels/median_plain.h sorts the window or counts it. One program serves every channel
@@ -141,8 +176,12 @@ Recipe recipe_for(const MedianStep& step, bool tuned, Size block, const Dialect&
         define("SORTS_WINDOW", plain_median_sorts(step, dialect.limits.loop_iterations) ? 1 : 0);
     return recipe;
   }
-  if (step.radius > (shape.type == SampleType::u8 ? dialect.limits.u8_network_radius : max_network_radius)) {
-    use_large_window_kernel(recipe, step, block);
+  if (takes_histograms(step, dialect)) {
+    use_histogram_kernel(recipe, step, block, dialect);
+    return recipe;
+  }
+  if (step.radius > max_network_radius) {
+    use_ranks_kernel(recipe, step, block, dialect);
     return recipe;
   }
   if (step.radius == 1 && shape.type == SampleType::u8) {
@@ -194,11 +233,12 @@ Recipe recipe_for(const SobelStep& step, bool tuned, Size block, const Dialect& 
   return recipe;
 }
 
-// The 3x3 median of integers is bound by memory, which gives longer rows sooner.
-Size usual_block(const Step& step, bool tuned) {
+Size usual_block(const Step& step, bool tuned, const Dialect& dialect) {
   const auto* median = std::get_if<MedianStep>(&step);
-  return tuned && median && median->radius == 1 && median->shape.type != SampleType::f32 ? Size{64, 2}
-                                                                                         : default_block;
+  if (!tuned || !median) return default_block;
+  if (takes_histograms(*median, dialect) && suits_small_histogram_tile(*median)) return {32, 2};
+  // The 3x3 median of integers is bound by memory, which gives longer rows sooner.
+  return median->radius == 1 && median->shape.type != SampleType::f32 ? Size{64, 2} : default_block;
 }
 
 Recipe recipe_with_block(const Step& step, bool tuned, Size block, const Dialect& dialect) {
@@ -218,7 +258,7 @@ std::string excess_of(const Recipe& recipe, const Limits& limits) {
 }
 
 Size largest_block(const Step& step, bool tuned, const Dialect& dialect) {
-  Size block = usual_block(step, tuned);
+  Size block = usual_block(step, tuned, dialect);
   const Size least{tuned ? least_tuned_width : 1, 1};
   while (block != least && !excess_of(recipe_with_block(step, tuned, block, dialect), dialect.limits).empty())
     (block.height > 1 ? block.height : block.width) /= 2;

@@ -186,7 +186,8 @@ TEST_P(OnDevice, FindsMediansOfLargeWindows) {
   for (const auto& [radius, type] :
        {std::pair(8, SampleType::u8), std::pair(9, SampleType::f32), std::pair(21, SampleType::u16),
         std::pair(max_radius, SampleType::u8), std::pair(26, SampleType::u16)}) {
-    for (const Size size : {Size{515, 1}, Size{1, 217}, Size{18, 17}}) {
+    // The smaller windows leave a GPU's tile that is clear of every edge.
+    for (const Size size : {Size{515, 1}, Size{1, 217}, radius < 10 ? Size{80, 80} : Size{18, 17}}) {
       Work work = random_filter(random, {Operation::median}, type, {.radius = radius});
       work.image = {size.width, size.height, radius == max_radius ? 1 : work.image.channels, type};
       const Bytes input = random_input(random, work);
