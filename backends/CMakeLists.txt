@@ -5,7 +5,7 @@ target_link_libraries(pixparity_device PUBLIC pixparity_common pixparity_embedde
 
 add_subdirectory(openmp)
 
-pixparity_library(gpu gpu/depack_source.cpp gpu/recipe.cpp gpu/source_device.cpp)
+pixparity_library(gpu gpu/depack_source.cpp gpu/fusion.cpp gpu/recipe.cpp gpu/source_device.cpp)
 target_link_libraries(pixparity_gpu PUBLIC pixparity_device)
 
 # A backend's language is known even to a build that lacks its driver's headers.

@@ -2,9 +2,11 @@
 
 #include <array>
 
+#include "backends/gpu/fusion.h"
+
 namespace pixparity {
 
-Executor::Executor(Device& device, LaunchList list) : list_(std::move(list)) {
+Executor::Executor(Device& device, LaunchList list) : list_(fused(std::move(list), device.info().dialect)) {
   for (const Program& program : list_.programs)
     modules_.push_back(&device.build_program(program, program.is_helper ? Build{} : list_.build));
   for (const Pass& pass : list_.passes)

@@ -15,6 +15,7 @@ class Executor {
   /// Throws what the device throws, and Unavailable for LaunchList::cannot_run.
   Executor(Device& device, LaunchList list);
 
+  /// As the device runs it, which may be in fewer passes.
   [[nodiscard]] const LaunchList& list() const { return list_; }
   [[nodiscard]] std::vector<BuildRecord> builds() const;
 

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <set>
 
+#include "backends/gpu/fusion.h"
 #include "backends/gpu/source_device.h"
 #include "bench/peers/peers.h"
 #include "common/cancel.h"
@@ -54,8 +55,8 @@ std::string Session::build_key(const Case& subject) {
   if (find_peer(row.variant)) return key + case_name(resized(subject.work, {}));
   if (row.variant == copy_variant || device.dialect.syntax == Syntax::none || is_host(device)) return "";
   try {
-    for (const Stage& stage : make_plan(subject.work).stages)
-      key += program_key(stage.step, target.build, device.dialect);
+    for (const Step& step : fused_steps(subject.work, target.build, device.dialect))
+      key += program_key(step, target.build, device.dialect);
   } catch (const Unavailable&) {
     return "";
   }

@@ -38,7 +38,7 @@ std::vector<int> plan_depack(Plan& plan, const PackedFrame& frame) {
       if (!joins && c % max_step_outputs == 0) {
         DepackStep step{frame.format.name, stored, layout.planes[p], frame.size, layout.size_bytes};
         step.plane.channels.clear();
-        plan.stages.push_back({std::move(step), 0, {}});
+        plan.stages.emplace_back().step = std::move(step);
       }
       const Channel& channel = stored.channels[c];
       const int plane =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -35,6 +36,15 @@ struct DepackStep {
   std::vector<PlacedPlane> later_planes;
 };
 
+/// What a filter reads where it depacks for itself: see backends/gpu/fusion.h. Its input is then the whole
+/// frame. No plan has one.
+struct PackedChannel {
+  std::string format_name;
+  /// With only that channel.
+  StoredPlane plane;
+  PlaneLayout layout;
+};
+
 /// Writes the median and then, if asked, the residual.
 struct MedianStep {
   Shape shape;
@@ -45,6 +55,7 @@ struct MedianStep {
   int opaque_channel = -1;
   std::uint32_t opaque_value = 0;
   bool residual = false;
+  std::optional<PackedChannel> packed;
 };
 
 /// Writes gx and gy, or one plane.
@@ -52,6 +63,7 @@ struct SobelStep {
   Shape shape;  ///< Of the input.
   SobelMode mode = SobelMode::l1;
   Border border = Border::replicate;
+  std::optional<PackedChannel> packed;
 };
 
 using Step = std::variant<DepackStep, MedianStep, SobelStep>;

@@ -41,7 +41,8 @@ bool writes_residual(const Call& call, const Chain& chain) {
 std::vector<int> radii_of(const Work& work, const Selection& selection) {
   if (!contains(work.chain, median) && !work.is_custom()) return {1};
   if (!selection.radii.empty()) return selection.radii;
-  if (work.chain.size() > 1) return {2};
+  // At radius 1, a GPU depacks within the median.
+  if (work.chain.size() > 1) return {work.packed ? 1 : 2};
   if (selection.level == Level::full) return {1, 2, 3, 4, 5, 6, 7, 8, 12, 25, max_radius};
   // Past the networks, u8 has one algorithm, and u16 and f32 share another.
   if (work.image.type == SampleType::u8) return {1, 2, 3, max_network_radius, max_network_radius + 1};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "common/format/lowering.h"
 
@@ -115,6 +116,33 @@ std::string unit_source(const StoredPlane& plane, Size block, int most_bytes) {
       "DEVICE void depack_unit(const u32* w, int unit, Row row, LOCAL u32* shared) {{\n{}}}\n\n"
       "DEVICE void store_shared_channels(Row row, LOCAL const u32* shared, Units units) {{\n{}}}\n",
       groups, groups * plane.bytes / 4, shared_words, fmt::join(aligned, " &&\n         "), decode, flush);
+}
+
+int piece_groups(const Channel& channel) { return 16 / std::gcd(channel_bytes(channel, 1), 16); }
+
+std::string piece_source(const PackedChannel& packed) {
+  const StoredPlane& plane = packed.plane;
+  const Channel& channel = plane.channels.at(0);
+  const int groups = piece_groups(channel);
+  const std::size_t most_gathers = std::ranges::max(channel.samples, {}, &Sample::size).size();
+  std::string table;
+  for (int i = 0; i < channel.count(); ++i) {
+    std::vector<Gather> gathers = lower_sample(plane, channel, i);
+    // A gather that is repeated changes nothing.
+    gathers.resize(most_gathers, Gather(gathers[0]));
+    table += "   ";
+    for (const Gather& gather : gathers)
+      table += fmt::format(" GATHER({}, {}, {}, {}),", gather.byte, gather.shift, gather.bits, gather.place);
+    table += fmt::format("  // {}{}\n", channel.name, i);
+  }
+  std::string decode;
+  for (int word = 0; word < channel_bytes(channel, groups) / 4; ++word)
+    decode += fmt::format("  out[{}] = {};\n", word, word_expression(plane, channel, word));
+  return fmt::format(
+      "// Generated from the format {}.\n#define GROUP_BYTES {}\n#define GROUP_SAMPLES {}\n"
+      "#define PIECE_GROUPS {}\n#define SAMPLE_GATHERS {}\n\nTABLE u32 gathers[] = {{\n{}}};\n\n"
+      "DEVICE void depack_piece(const u32* w, u32* out) {{\n{}}}\n",
+      packed.format_name, plane.bytes, channel.count(), groups, most_gathers, table, decode);
 }
 
 }  // namespace pixparity

@@ -1,4 +1,5 @@
-// The format-specific functions that the depack kernels include. CUDA and OpenCL get the same text.
+// The format-specific functions that the depack kernels and fused filters include. CUDA and OpenCL get the
+// same text.
 #pragma once
 
 #include <string>
@@ -16,5 +17,11 @@ int unit_groups(const StoredPlane& plane);
 /// depack_unit(), which turns a unit's input words into output words, and its companions.
 /// A block's outputs take at most `most_bytes` of shared memory.
 std::string unit_source(const StoredPlane& plane, Size block, int most_bytes);
+
+/// How many groups give whole 16-byte chunks of this channel: a piece, as a filter's tile takes them.
+int piece_groups(const Channel& channel);
+
+/// depack_piece(), which turns a piece's input words into sample words, and a table of each sample's gathers.
+std::string piece_source(const PackedChannel& packed);
 
 }  // namespace pixparity

@@ -160,17 +160,25 @@ bool plain_median_sorts(const MedianStep& step, int loop_iterations) {
                   loop_iterations));
 }
 
-std::string picture_defines(const Shape& shape, Border border) {
-  return define("SAMPLE_BYTES", sample_bytes(shape.type)) +
-         define("IS_SYMMETRIC", border == Border::symmetric ? 1 : 0);
+// Large windows seldom ask for a border, so one program serves every rule.
+template <class Filter>
+Recipe filter_recipe(const char* entry, const Filter& step, Size block, bool has_large_window = false) {
+  const std::string symmetry = has_large_window
+                                   ? "#define IS_SYMMETRIC (border == border_symmetric)\n"
+                                   : define("IS_SYMMETRIC", step.border == Border::symmetric ? 1 : 0);
+  const std::string piece = step.packed ? piece_source(*step.packed) : "";
+  return {.entry = entry,
+          .defines = define("SAMPLE_BYTES", sample_bytes(step.shape.type)) + symmetry +
+                     define("IS_PACKED", step.packed ? 1 : 0),
+          .generators = {{"generated/piece.h", [piece] { return std::string(piece); }}},
+          .key = piece,
+          .grid = grid_for(block, step.shape.width, step.shape.height)};
 }
 
 Recipe recipe_for(const MedianStep& step, bool tuned, Size block, const Dialect& dialect) {
   const Shape& shape = step.shape;
-  Recipe recipe{.entry = "median",
-                .defines = picture_defines(shape, step.border) + define("RADIUS", step.radius) +
-                           define("INTEL_CPU", dialect.is_intel_cpu ? 1 : 0),
-                .grid = grid_for(block, shape.width, shape.height)};
+  Recipe recipe = filter_recipe("median", step, block, tuned && step.radius > max_network_radius);
+  recipe.defines += define("RADIUS", step.radius) + define("INTEL_CPU", dialect.is_intel_cpu ? 1 : 0);
   if (!tuned) {
     recipe.defines +=
         define("SORTS_WINDOW", plain_median_sorts(step, dialect.limits.loop_iterations) ? 1 : 0);
@@ -217,11 +225,10 @@ std::string tangents_source() {
 
 Recipe recipe_for(const SobelStep& step, bool tuned, Size block, const Dialect& dialect) {
   const Shape& shape = step.shape;
-  Recipe recipe{.entry = "sobel",
-                .defines = picture_defines(shape, step.border) + define("MODE", static_cast<int>(step.mode)) +
-                           define("HAS_DENORMALS", dialect.limits.has_denormals ? 1 : 0),
-                .generators = {{"generated/tangents.h", tangents_source}},
-                .grid = grid_for(block, shape.width, shape.height)};
+  Recipe recipe = filter_recipe("sobel", step, block);
+  recipe.defines += define("MODE", static_cast<int>(step.mode)) +
+                    define("HAS_DENORMALS", dialect.limits.has_denormals ? 1 : 0);
+  recipe.generators["generated/tangents.h"] = tangents_source;
   if (!tuned) return recipe;
   // Short tiles suit the gradients, which mostly write.
   const int thread_rows = dialect.is_cpu ? 2 : step.mode == SobelMode::gradients ? 4 : 8;

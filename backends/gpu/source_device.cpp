@@ -1,5 +1,6 @@
 #include "backends/gpu/source_device.h"
 
+#include "backends/gpu/fusion.h"
 #include "backends/gpu/recipe.h"
 
 namespace pixparity {
@@ -15,7 +16,7 @@ class ArgumentList {
   }
 
   void operator()(const DepackStep& step) {
-    add_rows(input_, buffers_[input_].offset_bytes + step.layout.offset_bytes, step.layout.stride_bytes);
+    add_stored_plane(step.layout);
     add(std::uint64_t{step.layout.size_bytes}, step.layout.run_px, step.size.width, step.layout.rows);
     add_outputs(max_step_outputs);
     for (std::size_t i = 0; i + 1 < max_step_planes && !step.later_planes.empty(); ++i) {
@@ -27,13 +28,13 @@ class ArgumentList {
   }
 
   void operator()(const MedianStep& step) {
-    add_picture(step.shape, step.border);
+    add_picture(step.shape, step.border, step.packed);
     add_outputs(2);
     add(step.residual ? 1 : 0, step.opaque_channel, static_cast<std::int32_t>(step.opaque_value));
   }
 
   void operator()(const SobelStep& step) {
-    add_picture(step.shape, step.border);
+    add_picture(step.shape, step.border, step.packed);
     add_outputs(2);
   }
 
@@ -52,8 +53,16 @@ class ArgumentList {
     add_rows(buffer, buffers_[buffer].offset_bytes, buffers_[buffer].stride_bytes);
   }
 
-  void add_picture(const Shape& shape, Border border) {
-    add_plane(input_);
+  void add_stored_plane(const PlaneLayout& layout) {
+    add_rows(input_, buffers_[input_].offset_bytes + layout.offset_bytes, layout.stride_bytes);
+  }
+
+  void add_picture(const Shape& shape, Border border, const std::optional<PackedChannel>& packed) {
+    if (packed) {
+      add_stored_plane(packed->layout);
+    } else {
+      add_plane(input_);
+    }
     add(shape.width, shape.height, shape.channels, static_cast<std::int32_t>(border));
   }
 
@@ -106,6 +115,7 @@ std::string program_key(const Step& step, const Build& build, const Dialect& dia
 }
 
 LaunchList spelled_out(LaunchList list, const Dialect& dialect) {
+  list = fused(std::move(list), dialect);
   const std::vector<View> buffers = planned_views(list);
   for (Pass& pass : list.passes) {
     if (!pass.stage) continue;

@@ -1,5 +1,6 @@
 // A filter's input, with its border rule. Needs SAMPLE_BYTES, and IS_SYMMETRIC: testing for that rule at
-// run time slows the others by up to a tenth.
+// run time slows the others by up to a tenth. With IS_PACKED, the plane holds the groups of a packed format,
+// and the picture is one of their channels.
 
 #include "common/kernels/plane.h"
 
@@ -26,7 +27,7 @@ typedef struct {
 } Picture;
 
 DEVICE Picture make_picture(Plane plane, int width, int height, int channels, int border) {
-  const Picture picture = {plane, width, height, channels, border};
+  const Picture picture = {plane, width, height, IS_PACKED ? 1 : channels, border};
   return picture;
 }
 
@@ -40,9 +41,31 @@ DEVICE int border_position(int at, int length, int border) {
   return phase < length ? phase : period - phase - IS_SYMMETRIC;
 }
 
+#if IS_PACKED
+#define GATHER(byte, shift, bits, place) \
+  ((u32)(byte) << 24 | ((1U << (bits)) - 1) << 16 | (shift) << 8 | (place))
+#include "generated/piece.h"
+
+// By a table, so that neighbouring threads take the same path.
+DEVICE u32 packed_sample(GLOBAL const u8* row, u32 x) {
+  u32 sample = 0;
+#pragma unroll
+  for (int i = 0; i < SAMPLE_GATHERS; ++i) {
+    const u32 gather = gathers[x % GROUP_SAMPLES * SAMPLE_GATHERS + i];
+    const u32 byte = row[x / GROUP_SAMPLES * GROUP_BYTES + (gather >> 24)];
+    sample |= (byte >> (gather >> 8 & 7) & gather >> 16 & 255) << (gather & 15);
+  }
+  return sample;
+}
+#endif
+
 DEVICE u32 sample_at(Picture in, int x, int y, int channel) {
   x = border_position(x, in.width, in.border);
   y = border_position(y, in.height, in.border);
   if (x < 0 || y < 0) return 0;
+#if IS_PACKED
+  return packed_sample(row_of(in.plane, y), x);
+#else
   return load_sample(row_of(in.plane, y) + (x * in.channels + channel) * SAMPLE_BYTES, SAMPLE_BYTES);
+#endif
 }

@@ -1,7 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 pixparity_test(backends
-  SOURCES compile_cache_test.cpp cuda_compile_test.cpp limits_test.cpp on_device.cpp openmp_depack_test.cpp
-          property_test.cpp sobel_limits_test.cpp streaming_test.cpp
+  SOURCES compile_cache_test.cpp cuda_compile_test.cpp fusion_test.cpp limits_test.cpp on_device.cpp
+          openmp_depack_test.cpp property_test.cpp sobel_limits_test.cpp streaming_test.cpp
   LIBRARIES pixparity_verify pixparity_test_support OpenMP::OpenMP_CXX)
 
 # Oclgrind simulates a GPU, so the OpenCL kernels take their GPU shape, and it checks every access.

@@ -224,10 +224,28 @@ TEST_P(OnDevice, RunsChainsGuardedAndThroughExecute) {
   }
 }
 
+// A GPU does these in one pass, where the format suits that.
+TEST_P(OnDevice, FiltersPackedFrames) {
+  const Catalog catalog;
+  constexpr std::array names{"mipi-raw10", "mono12p", "nv12", "yuv420p", "mono10g160"};
+  for (int seed = 0; seed < by_build_cost(2, 12, 0); ++seed) {
+    Random random(seed);
+    const Format format = seed < std::ssize(names) ? catalog.find(names.at(seed)) : random_format(random);
+    const Chain chain{Operation::depack, seed % 2 == 0 ? Operation::median : Operation::sobel};
+    for (int round = 0; round < 12; ++round) {
+      PackedFrame frame = random_frame(random, format);
+      if (round == 0) frame = {format, {random.between(800, 900), random.between(70, 80)}};
+      const Work work{chain, {.border = random_value<Border>(random)}, frame};
+      const Bytes input = generate_input(work, Content::noise, random.bits());
+      ASSERT_TRUE(agrees(work, input, random_placement(random))) << "seed " << seed;
+    }
+  }
+}
+
 // Small enough for a simulator that checks every access: CMakeLists.txt also runs it under Oclgrind.
 TEST_P(OnDevice, StaysInsideUnguardedBuffers) {
   const Catalog catalog;
-  const std::array<Work, 8> works{{
+  std::vector<Work> works{
       {{Operation::depack}, {}, PackedFrame{catalog.find("mono12p"), {301, 3}, {Stride::Kind::none}}},
       {{Operation::depack}, {}, PackedFrame{catalog.find("nv12"), {576, 3}, {}}},
       {{Operation::depack}, {}, PackedFrame{catalog.find("yuv420p"), {67, 9}, {}, 2}},
@@ -236,7 +254,15 @@ TEST_P(OnDevice, StaysInsideUnguardedBuffers) {
       {{Operation::median}, {.radius = 8, .residual = true}, {}, {9, 2, 1, SampleType::u8}},
       {{Operation::median}, {.radius = 8, .border = Border::zero}, {}, {9, 2, 1, SampleType::u16}},
       {{Operation::sobel}, {.mode = SobelMode::gradients}, {}, {136, 19, 1, SampleType::u8}},
-  }};
+  };
+  // Only a GPU's tuned kernels have loops in a network, or depack for themselves.
+  if (!device->info().dialect.is_cpu && GetParam().variant == "tuned") {
+    works.insert(
+        works.end(),
+        {{{Operation::median}, {.radius = 7}, {}, {70, 4, 1, SampleType::u16}},
+         {{Operation::depack, Operation::median}, {}, PackedFrame{catalog.find("mipi-raw10"), {41, 3}, {}}},
+         {{Operation::depack, Operation::sobel}, {}, PackedFrame{catalog.find("nv12"), {70, 4}, {}}}});
+  }
   for (const Work& work : works) {
     const Bytes input = generate_input(work, Content::noise, 6);
     EXPECT_TRUE(agrees(work, input, {.guard_bytes = 0}));

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "backends/gpu/fusion.h"
 #include "backends/gpu/recipe.h"
 #include "backends/toolchains.h"
 #include "common/error.h"
@@ -40,8 +41,8 @@ void add_sources(Sources& sources, const Batch& batch, const Target& target, con
   };
   if (is_sampled(target.memory)) add(fetch_recipe({1, 1}));
   for (const Case& subject : batch.cases) {
-    for (const Stage& stage : make_plan(subject.work).stages)
-      add(make_recipe(stage.step, target.build, dialect));
+    for (const Step& step : fused_steps(subject.work, target.build, dialect))
+      add(make_recipe(step, target.build, dialect));
   }
 }
 
