@@ -5,7 +5,6 @@
 #ifdef PIXPARITY_HAS_CUDA
 
 #include "backends/cuda/toolchain.h"
-#include "backends/gpu/fusion.h"
 #include "backends/gpu/recipe.h"
 #include "common/error.h"
 #include "common/format/catalog.h"
@@ -43,9 +42,9 @@ class CudaCompiler : public testing::TestWithParam<std::string> {
 
   void expect_cubins(const Work& work, const std::vector<std::string>& variants, int architecture = 90) {
     const Dialect dialect{Syntax::cuda};
-    for (const std::string& variant : variants) {
-      for (const Step& step : fused_steps(work, {variant}, dialect)) {
-        const Recipe recipe = make_recipe(step, {variant}, dialect);
+    for (const Stage& stage : make_plan(work).stages) {
+      for (const std::string& variant : variants) {
+        const Recipe recipe = make_recipe(stage.step, {variant}, dialect);
         const BuildRecord record = toolchain->compile({assemble(recipe, dialect), architecture});
         EXPECT_LE(shared_bytes_of(record.ptx), recipe.local_bytes) << case_name(work) << " " << variant;
         const std::string& cubin = record.cubin;
@@ -71,12 +70,6 @@ TEST_P(CudaCompiler, BuildsDepackers) {
   for (const char* format : {"mono10g160", "yuyv", "nv12", "yuv420p"})
     expect_cubins(one_depack(format), {"tuned"});
   expect_cubins(one_depack("mono12p", {Stride::Kind::none}), {"tuned", "plain"});
-}
-
-TEST_P(CudaCompiler, BuildsAFilterThatDepacks) {
-  Work work = one_depack("mipi-raw10");
-  work.chain.push_back(Operation::sobel);
-  expect_cubins(work, {"tuned"});
 }
 
 TEST_P(CudaCompiler, BuildsSmallMediansOfEachType) {

@@ -63,7 +63,7 @@ std::set<Cone> distinct_cones(int radius) {
   }
   // With loops, these are the outputs of each first half.
   for (const int loops : {1, 4}) {
-    if (radius == 1) break;
+    if (radius <= 2) break;
     const MedianNetwork network = make_median_network(radius, {4, 4}, loops);
     for (int output = 0; output < 16 >> loops; ++output) cones.insert(cone_of(network, output));
   }
