@@ -3,7 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 pixparity_library(timing
   contents.cpp device_work.cpp google.cpp measurer.cpp resident.cpp rows.cpp picture.cpp session.cpp
   streamed.cpp workloads.cpp table.cpp workbench.cpp worker.cpp
-  peers/ffmpeg.cpp peers/libyuv.cpp peers/npp.cpp peers/peers.cpp peers/python.cpp)
+  peers/ffmpeg.cpp peers/ipp.cpp peers/libyuv.cpp peers/npp.cpp peers/peers.cpp peers/python.cpp)
 target_link_libraries(pixparity_timing PUBLIC pixparity_report PRIVATE pixparity_views OpenMP::OpenMP_CXX)
 
 # NPP is loaded at run time, so only its headers and its place are needed.
@@ -18,6 +18,18 @@ if(TARGET pixparity_cuda AND PIXPARITY_NPP_INCLUDE AND PIXPARITY_NPP_CORE)
   target_compile_definitions(pixparity_timing PRIVATE PIXPARITY_NPP_FOLDER="${npp_folder}")
 else()
   message(STATUS "pixparity: the benchmark has no NPP rows: NPP was not found")
+endif()
+
+# So is IPP. Intel's Python packages have no library without a version in its name.
+set(PIXPARITY_IPP_ROOT "" CACHE PATH "A prefix that holds Intel's IPP")
+find_path(PIXPARITY_IPP_INCLUDE ipp/ippi.h HINTS ${PIXPARITY_IPP_ROOT} PATH_SUFFIXES include)
+find_library(PIXPARITY_IPP_CORE NAMES ippcore libippcore.so.12 HINTS ${PIXPARITY_IPP_ROOT} PATH_SUFFIXES lib)
+if(PIXPARITY_IPP_INCLUDE AND PIXPARITY_IPP_CORE)
+  cmake_path(GET PIXPARITY_IPP_CORE PARENT_PATH ipp_folder)
+  target_include_directories(pixparity_timing SYSTEM PRIVATE ${PIXPARITY_IPP_INCLUDE})
+  target_compile_definitions(pixparity_timing PRIVATE PIXPARITY_IPP_FOLDER="${ipp_folder}")
+else()
+  message(STATUS "pixparity: the benchmark has no IPP rows: IPP was not found")
 endif()
 
 find_package(benchmark QUIET)

@@ -18,7 +18,7 @@ class Contender {
   /// How what the runs left differs from the right answer.
   virtual std::optional<Diff> check() = 0;
   /// Overwrites the outputs, so that check() finds nothing there but what later runs write. Only the
-  /// contenders that can run a user's kernel need it.
+  /// contenders that can run our kernels or a user's need it.
   virtual void poison_outputs() {}
   /// For a peer, after check(): see Result::compared.
   [[nodiscard]] virtual std::string compared() const { return {}; }
@@ -42,7 +42,8 @@ struct DeviceWork {
   std::string compared;
   /// A plane of gradients may have the other sign.
   bool may_negate = false;
-  /// For a library that keeps its outputs: puts them where they are checked. It is not timed.
+  /// For a library that keeps its outputs, or has another type for them: puts them where and as they are
+  /// checked. It is not timed.
   std::function<void(std::span<const View>)> deliver;
 
   /// What a buffer holds before a run: the input, a table or poison.

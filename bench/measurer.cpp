@@ -110,7 +110,7 @@ std::unique_ptr<Contender> Measurer::contender_for(Case subject, const Frame& fr
   if (const Peer* peer = find_peer(variant)) {
     if (peer->enter) return make_resident(workbench, frame, peer->enter(device, frame, way), cold);
     return python_peers_.try_emplace({variant, subject.target.device.id}, variant, device.info())
-        .first->second.contender(frame, subject.placement.threads);
+        .first->second.contender(frame, subject.placement.threads, way);
   }
   DeviceWork timed = kernel_work(device, subject);
   return timing == Timing::transfers ? make_streamed(workbench, frame, std::move(timed))

@@ -89,8 +89,8 @@ struct Speed {
 /// The variant of a benchmark row that is the device's own copy of as many bytes as the case moves.
 inline constexpr std::string_view copy_variant = "copy";
 /// The variants of benchmark rows that are other libraries.
-inline constexpr std::array<std::string_view, 6> peer_variants{"npp",  "opencv", "opencv-opencl",
-                                                               "cupy", "libyuv", "ffmpeg"};
+inline constexpr std::array<std::string_view, 7> peer_variants{"npp", "opencv", "opencv-opencl", "cupy",
+                                                               "ipp", "libyuv", "ffmpeg"};
 
 /// How an output may differ from the reference's and still be right.
 enum class Leeway {

@@ -9,13 +9,13 @@ namespace pixparity::bench {
 namespace {
 
 int opencv_ways(const Work& work, const DeviceInfo& device, int /*threads*/) {
+  if (device.kind != "openmp") return 0;
   const Shape& image = work.image;
   const bool is_u8 = image.type == SampleType::u8;
-  const bool median =
-      is_bare(work, Operation::median) && image.channels != 2 && (is_u8 || work.settings.radius <= 2);
-  const bool gradients = is_bare(work, Operation::sobel) && work.settings.mode == SobelMode::gradients &&
-                         is_u8 && image.channels == 1;
-  return device.kind == "openmp" && (median || gradients) ? 1 : 0;
+  // Two calls of Sobel; then spatialGradient for u8, and for u16 the same calls on a copy as f32.
+  if (is_integer_gradients(work)) return is_u8 && image.channels != 1 ? 1 : 2;
+  return is_bare(work, Operation::median) && image.channels != 2 && (is_u8 || work.settings.radius <= 2) ? 1
+                                                                                                         : 0;
 }
 
 // For larger windows OpenCV has no OpenCL kernel, and silently uses the CPU.
@@ -34,6 +34,7 @@ std::span<const Peer> all_peers() {
                                 Peer{"opencv", opencv_ways},
                                 Peer{"opencv-opencl", opencv_opencl_ways},
                                 Peer{"cupy", cupy_ways},
+                                ipp_peer(),
                                 libyuv_peer(),
                                 ffmpeg_peer()};
   return peers;
@@ -48,6 +49,11 @@ bool is_bare(const Work& work, Operation operation) {
   const Settings& settings = work.settings;
   return work.chain == Chain{operation} && settings.border == Border::replicate && !settings.opaque &&
          !settings.residual && work.input_bytes() <= INT32_MAX / 4;
+}
+
+bool is_integer_gradients(const Work& work) {
+  return is_bare(work, Operation::sobel) && work.settings.mode == SobelMode::gradients &&
+         work.image.type != SampleType::f32;
 }
 
 std::string bare_format(const Work& work) {

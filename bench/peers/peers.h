@@ -19,11 +19,18 @@ std::span<const Peer> all_peers();
 const Peer* find_peer(std::string_view variant);
 
 Peer npp_peer();
+Peer ipp_peer();
 Peer libyuv_peer();
 Peer ffmpeg_peer();
 
 /// Whether `work` is this operation alone, with the default border and nothing added.
 bool is_bare(const Work& work, Operation operation);
+
+/// Whether `work` is the bare gradients of u8 or u16 samples.
+bool is_integer_gradients(const Work& work);
+
+/// Ends `compared` where a library gives the gradients of u16 samples only as f32, which holds them exactly.
+inline constexpr const char* floats_note = ", written as f32 and converted at no cost to its time";
 
 /// The format's name, if `work` only depacks whole groups from rows that 32 bits can step over; else "".
 std::string bare_format(const Work& work);
@@ -32,6 +39,11 @@ std::string bare_format(const Work& work);
 struct Pitched {
   std::uint8_t* first = nullptr;
   int stride_bytes = 0;
+
+  template <class Sample>
+  [[nodiscard]] Sample* samples() const {
+    return reinterpret_cast<Sample*>(first);
+  }
 };
 
 /// The same, as the arrays that some functions take.

@@ -6,6 +6,7 @@
 
 #include <cstring>
 
+#include "bench/peers/peers.h"
 #include "common/embedded.h"
 #include "common/error.h"
 
@@ -14,14 +15,15 @@ namespace pixparity::bench {
 /// In the shared memory, the outputs follow the input.
 class PythonPeer::Remote final : public Contender {
  public:
-  Remote(PythonPeer& peer, const Frame& frame, int threads)
+  Remote(PythonPeer& peer, const Frame& frame, int threads, int way)
       : peer_(peer), frame_(frame), memory_(peer.shared_memory(frame.traffic_bytes())) {
     const Work& work = frame.work;
     paint(tight_contents(frame.input).pieces(), memory_);
-    compared_ = peer.ask(fmt::format("open {} {} {} {} {} {} {} {}", spell(work.chain),
+    compared_ = peer.ask(fmt::format("open {} {} {} {} {} {} {} {} {}", spell(work.chain),
                                      name_of(work.image.type), work.image.width, work.image.height,
-                                     work.image.channels, work.settings.radius, threads, frame.fill)) +
+                                     work.image.channels, work.settings.radius, threads, way, frame.fill)) +
                 ": every sample";
+    if (is_integer_gradients(work) && work.image.type == SampleType::u16) compared_ += floats_note;
   }
 
   double time_runs(int runs) override { return std::stod(peer_.ask(fmt::format("time {}", runs))); }
@@ -51,7 +53,7 @@ PythonPeer::PythonPeer(std::string name, DeviceInfo device)
       device_(std::move(device)),
       file_(memfd_create("pixparity-frame", MFD_CLOEXEC)) {}
 
-std::unique_ptr<Contender> PythonPeer::contender(const Frame& frame, int threads) {
+std::unique_ptr<Contender> PythonPeer::contender(const Frame& frame, int threads, int way) {
   if (!absence_.empty()) throw Unavailable(absence_);
   try {
     if (!process_) start();
@@ -59,7 +61,7 @@ std::unique_ptr<Contender> PythonPeer::contender(const Frame& frame, int threads
     absence_ = error.what();
     throw Unavailable(absence_);
   }
-  return std::make_unique<Remote>(*this, frame, threads);
+  return std::make_unique<Remote>(*this, frame, threads, way);
 }
 
 void PythonPeer::start() {

@@ -12,7 +12,7 @@ class PythonPeer {
   PythonPeer(std::string name, DeviceInfo device);
 
   /// Throws Unavailable if the interpreter or the package is missing.
-  std::unique_ptr<Contender> contender(const Frame& frame, int threads);
+  std::unique_ptr<Contender> contender(const Frame& frame, int threads, int way);
 
  private:
   class Remote;

@@ -37,6 +37,7 @@ class Task(NamedTuple):
     operation: str
     side: int
     threads: int
+    way: int
     source: Array
     outputs: list[Array]
 
@@ -82,17 +83,37 @@ class OpenCv(Library):
 
     def open(self, task: Task) -> str:
         self.cv2.setNumThreads(task.threads)
-        self.task = task._replace(
-            source=aligned_copy(task.source), outputs=[aligned_copy(out) for out in task.outputs]
-        )
-        return f"OpenCV {self.cv2.__version__}, {'medianBlur' if task.operation == 'median' else 'spatialGradient'}"
+        # Sobel writes no 32-bit integers.
+        outputs = [out.astype("float32") if out.dtype == "int32" else out for out in task.outputs]
+        self.task = task._replace(source=aligned_copy(task.source), outputs=[aligned_copy(out) for out in outputs])
+        if task.operation == "median":
+            self.call, function = self.median, "medianBlur"
+        elif task.way == 0:
+            self.call, function = self.sobel, "two calls of Sobel"
+        elif task.source.dtype == "uint8":
+            self.call, function = self.spatial_gradient, "spatialGradient"
+        else:
+            self.floats = aligned_copy(outputs[0])
+            self.call, function = self.sobel_of_floats, "a copy as f32 and two calls of Sobel"
+        return f"OpenCV {self.cv2.__version__}, {function}"
 
     def run(self) -> None:
-        task = self.task
-        if task.operation == "median":
-            self.cv2.medianBlur(task.source, task.side, task.outputs[0])
-        else:
-            self.cv2.spatialGradient(task.source, *task.outputs, 3, self.cv2.BORDER_REPLICATE)
+        self.call(self.task.source)
+
+    def median(self, source: Array) -> None:
+        self.cv2.medianBlur(source, self.task.side, self.task.outputs[0])
+
+    def sobel(self, source: Array) -> None:
+        depth = self.cv2.CV_16S if source.itemsize == 1 else self.cv2.CV_32F
+        for output, orders in zip(self.task.outputs, [(1, 0), (0, 1)], strict=True):
+            self.cv2.Sobel(source, depth, *orders, output, 3, 1, 0, self.cv2.BORDER_REPLICATE)
+
+    def spatial_gradient(self, source: Array) -> None:
+        self.cv2.spatialGradient(source, *self.task.outputs, 3, self.cv2.BORDER_REPLICATE)
+
+    def sobel_of_floats(self, source: Array) -> None:
+        self.floats[...] = source
+        self.sobel(self.floats)
 
     def fetch(self, task: Task) -> None:
         for shared, own in zip(task.outputs, self.task.outputs, strict=True):
@@ -161,7 +182,7 @@ class Server:
         return ""
 
     def open(self, operation: str, sample_type: str, *numbers: str) -> str:
-        width, height, channels, radius, threads, fill = map(int, numbers)
+        width, height, channels, radius, threads, way, fill = map(int, numbers)
         numpy = load("numpy")
         if self.memory is None or len(self.memory) < self.memory.size():
             self.memory = mmap.mmap(FRAME_DESCRIPTOR, 0)
@@ -169,11 +190,11 @@ class Server:
         source = numpy.ndarray(shape, SAMPLE_TYPES[sample_type], self.memory)
         outputs = []
         offset = source.nbytes
-        for output_type in [source.dtype] if operation == "median" else ["int16", "int16"]:
+        for output_type in [source.dtype] if operation == "median" else [f"int{16 * source.itemsize}"] * 2:
             outputs.append(numpy.ndarray(shape, output_type, self.memory, offset))
             outputs[-1].view("uint8").fill(fill)
             offset += outputs[-1].nbytes
-        self.task = Task(operation, 2 * radius + 1, threads, source, outputs)
+        self.task = Task(operation, 2 * radius + 1, threads, way, source, outputs)
         return self.library.open(self.task)
 
     def time(self, runs: str) -> str:

@@ -33,9 +33,10 @@ void keep_google_flags(BenchArguments& bench, std::vector<std::string> words) {
 void add_bench_command(const AddCommand& add, Arguments& arguments) {
   CLI::App& command = add("bench", bench_command, "Time verified kernels beside a copy and other libraries");
   add_work(command, arguments, false);
-  add_devices(command, arguments, "all, but only the two best instruction sets",
-              "tuned, plain, portable, copy, npp, opencv, opencv-opencl, cupy, libyuv, ffmpeg or a spelling; "
-              "default: all that apply, but for the spellings");
+  add_devices(
+      command, arguments, "all, but only the two best instruction sets",
+      "tuned, plain, portable, copy, npp, opencv, opencv-opencl, cupy, ipp, libyuv, ffmpeg or a spelling; "
+      "default: all that apply, but for the spellings");
   BenchArguments& bench = arguments.bench;
   Section timing(command, "Timing");
   timing

@@ -204,7 +204,10 @@ TEST_F(Bench, FfmpegIsRightForEachOfItsFormats) {
   expect_peer_is_right("ffmpeg", "depack --device openmp:scalar", 11);
 }
 TEST_F(Bench, OpenCvIsRight) {
-  expect_peer_is_right("opencv", "--radius 2..3 --mode gradients --device openmp:scalar", 7);
+  expect_peer_is_right("opencv", "--radius 2..3 --mode gradients --device openmp:scalar", 8);
+}
+TEST_F(Bench, IppIsRight) {
+  expect_peer_is_right("ipp", "--radius 2 --mode gradients --device openmp:scalar", 6);
 }
 TEST_F(Bench, NppIsRight) {
   expect_peer_is_right("npp", "--radius 2 --mode gradients --format yuyv,uyvy,rgb24,rgba", 9);
