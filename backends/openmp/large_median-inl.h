@@ -7,8 +7,6 @@
 #define PIXPARITY_OPENMP_LARGE_MEDIAN_INL_H
 #endif
 
-#include <bit>
-
 #include "backends/openmp/large_median.h"
 #include "backends/openmp/vector-inl.h"
 
@@ -81,8 +79,7 @@ void count_row(const ByteWindows windows, int y) {
 }
 
 /// A set of fine counts is brought up to date only where the median needs it.
-template <class Emit>
-void slide_along_row(const ByteWindows windows, int y, const Emit emit) {
+inline void slide_along_row(const ByteWindows windows, std::uint8_t* output) {
   const int side = 2 * windows.radius + 1;
   const std::ptrdiff_t columns = windows.size.width + 2 * windows.radius;
   WindowCounts coarse;
@@ -105,81 +102,17 @@ void slide_along_row(const ByteWindows windows, int y, const Emit emit) {
     }
     fines[high] = fine;
     fine_x[high] = x;
-    const int low = fine.find_bin(rank);
-    emit(x, y, high * histogram_bins + low, rank);
+    output[x * windows.pixel_bytes] = high * histogram_bins + fine.find_bin(rank);
   }
 }
 
-/// Calls `emit(x, y, median, rank)`, where `rank` is the median's among the window's equal bytes.
-template <class Emit>
-void slide_histograms(const ByteWindows& windows, const Emit& emit) {
+inline void median_bytes(const ByteWindows& windows, const OutputRows& output) {
   for (int y = 0; y < 2 * windows.radius; ++y) count_row<true>(windows, y);
   for (int y = 0; y < windows.size.height; ++y) {
     count_row<true>(windows, y + 2 * windows.radius);
-    slide_along_row(windows, y, emit);
+    slide_along_row(windows, output.row(y));
     count_row<false>(windows, y);
   }
-}
-
-struct WriteByte {
-  OutputRows output;
-  std::size_t pixel_bytes;
-
-  HWY_INLINE void operator()(int x, int y, int median, int /*rank*/) const {
-    output.row(y)[x * pixel_bytes] = median;
-  }
-};
-
-inline void median_bytes(const ByteWindows& windows, const OutputRows& output) {
-  slide_histograms(windows, WriteByte{output, windows.pixel_bytes});
-}
-
-/// Bit i says whether rank `first + i` lies in the window at (x, y). Places before it wrap round to far ones.
-HWY_INLINE std::uint64_t ranks_in_window(const RankedPlaces& places, int first, int x, int y, int side) {
-  const hn::CappedTag<std::uint8_t, RankedPlaces::step_ranks> d;
-  std::uint64_t bits = 0;
-  for (std::size_t i = 0; i < RankedPlaces::step_ranks; i += hn::Lanes(d)) {
-    const auto distance = hn::Max(hn::Sub(hn::LoadU(d, &places.x[first + i]), hn::Set(d, x)),
-                                  hn::Sub(hn::LoadU(d, &places.y[first + i]), hn::Set(d, y)));
-    std::uint64_t part = 0;
-    hn::StoreMaskBits(d, hn::Lt(distance, hn::Set(d, side)), reinterpret_cast<std::uint8_t*>(&part));
-    bits |= part << i;
-  }
-  return bits;
-}
-
-/// The position of the set bit that has `rank` others below it.
-HWY_INLINE int find_set_bit(std::uint64_t bits, int rank) {
-  int position = 0;
-  for (int half = 32; half > 0; half /= 2) {
-    const int count = std::popcount(bits >> position & ((std::uint64_t{1} << half) - 1));
-    const int passes = -static_cast<int>(rank >= count);
-    position += half & passes;
-    rank -= count & passes;
-  }
-  return position;
-}
-
-struct WriteRank {
-  const RankedPlaces& places;
-  std::uint16_t* ranks;
-  int width;
-  int side;
-
-  HWY_INLINE void operator()(int x, int y, int bin, int rank) const {
-    for (int first = bin * places.bin_ranks;; first += RankedPlaces::step_ranks) {
-      const std::uint64_t inside = ranks_in_window(places, first, x, y, side);
-      if (rank < std::popcount(inside)) {
-        ranks[y * width + x] = first + find_set_bit(inside, rank);
-        return;
-      }
-      rank -= std::popcount(inside);
-    }
-  }
-};
-
-inline void median_ranks(const ByteWindows& bins, const RankedPlaces& places, std::uint16_t* ranks) {
-  slide_histograms(bins, WriteRank{places, ranks, bins.size.width, 2 * bins.radius + 1});
 }
 
 }  // namespace pixparity::openmp::HWY_NAMESPACE

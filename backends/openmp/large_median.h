@@ -1,7 +1,7 @@
-// Medians beyond max_network_radius, at a cost that hardly depends on the radius.
+// Medians beyond max_network_radius.
 //
 // u8 samples are counted in sliding histograms. Wider ones are first sorted within their block and dealt into
-// 256 bins of consecutive ranks: the same histograms then give the median's bin, and a scan of that its rank.
+// bins of consecutive ranks: a histogram then gives the median's bin, and a scan of that its rank.
 #pragma once
 
 #include "backends/openmp/blocks.h"
@@ -28,14 +28,23 @@ struct ByteWindows {
   ColumnCounts* counts = nullptr;
 };
 
-/// Where a block's samples lie, in ascending order of their values.
-struct RankedPlaces {
-  static constexpr int max_side_px = 256;
-  /// A bin is scanned in steps of this many ranks.
-  static constexpr int step_ranks = 64;
+/// One channel of a block's input, sorted. A place is `y * pitch + x`, and equal samples have different
+/// ranks.
+struct RankedRegion {
+  static constexpr int pitch = 256;
+  /// Less than the pitch, so that 16 bits can count the samples.
+  static constexpr int max_side_px = pitch - 1;
+  /// A bin is so many consecutive ranks, which one word has a bit for.
+  static constexpr int bin_ranks = 64;
+  /// Windows are taken in strips of at most this width.
+  static constexpr int strip_px = 32;
 
-  std::array<std::uint8_t, max_side_px * max_side_px> x, y;
-  int bin_ranks = 0;
+  Size size;  ///< Of the output.
+  int radius = 0;
+  /// By place.
+  std::array<std::uint16_t, pitch * pitch> bins;
+  /// By rank.
+  alignas(max_vector_bytes) std::array<std::uint8_t, pitch * pitch> x, y;
 };
 
 /// The size of block that suits the step.

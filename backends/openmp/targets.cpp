@@ -9,6 +9,7 @@
 #include "backends/openmp/depack-inl.h"
 #include "backends/openmp/large_median-inl.h"
 #include "backends/openmp/median-inl.h"
+#include "backends/openmp/ranked_median-inl.h"
 #include "backends/openmp/sobel-inl.h"
 
 // Outside HWY_BEFORE_NAMESPACE, because it also runs on a CPU that lacks the instruction set.

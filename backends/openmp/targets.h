@@ -30,7 +30,7 @@ struct InstructionSet {
   /// The output's samples are as far apart as the input's.
   void (*median_bytes)(const ByteWindows& windows, const OutputRows& output) = nullptr;
   /// Writes the rank of each window's median, in tight rows.
-  void (*median_ranks)(const ByteWindows& bins, const RankedPlaces& places, std::uint16_t* ranks) = nullptr;
+  void (*median_ranks)(const RankedRegion& region, std::uint16_t* medians) = nullptr;
   /// Turns f32 samples into int32_t keys in IEEE total order, or back.
   void (*toggle_float_keys)(std::uint8_t* samples, std::size_t size_bytes) = nullptr;
   void (*write_residual)(const Block& block, int radius) = nullptr;

@@ -180,7 +180,7 @@ TEST_P(OnDevice, FindsMediansAwayFromTheEdges) {
   }
 }
 
-// Wide, tall and square frames cross each kernel's tiles. From radius 26 a CPU ranks larger blocks.
+// Wide, tall and square frames cross each kernel's tiles.
 TEST_P(OnDevice, FindsMediansOfLargeWindows) {
   Random random(7);
   for (const auto& [radius, type] :
