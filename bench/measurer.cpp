@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "backends/gpu/source_device.h"
+#include "backends/openmp/streaming.h"
+#include "backends/registry.h"
 #include "bench/peers/peers.h"
 #include "common/error.h"
 #include "verify/worker/serve.h"
@@ -63,6 +65,17 @@ std::vector<double> take_samples(Contender& contender, Timing timing, const Budg
   if (runs == least_runs) seconds.push_back(once);
   while (std::ssize(seconds) < count) seconds.push_back(contender.time_runs(runs) / runs);
   return seconds;
+}
+
+// Our CPU kernels try each kind of store in their first runs. The kind that they keep is checked and timed.
+void finish_trial(Contender& contender, const Case& subject, const Frame& frame) {
+  // Medians beyond 5x5 have only one kind, and are slow.
+  if (subject.target.kernel || subject.target.build.variant != "tuned" || window_side(subject.work) > 5 ||
+      frame.traffic_bytes() < openmp::least_tried_bytes)
+    return;
+  contender.time_runs(openmp::StreamingTrial::most_runs);
+  contender.poison_outputs();
+  contender.time_runs(1);
 }
 
 // A kernel that changes its input, or keeps state, can be right only once. The first check sees what the
@@ -175,6 +188,8 @@ Measurement Measurer::measure_way(const Case& subject, Timing timing, int way, i
       contender->time_runs(1);
     }
   }
+
+  if (is_host(device)) finish_trial(*contender, subject, frame_of(size));
 
   Measurement measurement{.diff = contender->check(),
                           .frame = size,

@@ -123,7 +123,8 @@ class Planner {
     if (variant == "plain" && is_host(device) &&
         &device != &*std::ranges::find(devices_, device.kind, &DeviceInfo::kind))
       return false;
-    return radius <= 12 || variant == "tuned" || variant == "opencv";
+    return radius <= 12 || variant == "tuned" || variant == "opencv" ||
+           (variant == "ipp" && work.image.type == SampleType::u8);
   }
 
   [[nodiscard]] bool applies(const Row& row, const DeviceInfo& device) const {

@@ -37,7 +37,7 @@ endif()
 
 pixparity_library(openmp
   adapter.cpp backend.cpp blocks.cpp buffer.cpp depack.cpp gathers.cpp host_module.cpp large_median.cpp
-  median.cpp plain.cpp shuffle_table.cpp sobel.cpp targets.cpp ${networks})
+  median.cpp plain.cpp shuffle_table.cpp sobel.cpp streaming.cpp targets.cpp ${networks})
 # Highway compiles a file once per instruction set by having it include itself.
 target_include_directories(pixparity_openmp PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(pixparity_openmp PUBLIC pixparity_device PRIVATE OpenMP::OpenMP_CXX hwy::hwy)

@@ -22,8 +22,8 @@ struct Block {
   Shape shape;
   /// For a filter that is always staged: the input, which it may overwrite through this address.
   std::uint8_t* scratch = nullptr;
-  /// The outputs are aligned, and too large to stay in cache.
-  bool streams = false;
+  /// So many outputs, from the first, are to be written past the caches. They are aligned.
+  int streamed_outputs = 0;
 };
 
 using BlockFunction = void (*)(const Block& block);
@@ -37,13 +37,17 @@ struct BlockFilter {
   Border border = Border::replicate;
   int output_count = 1;
   int output_pixel_bytes = 0;
+  /// The most that `compute` can write past the caches.
+  int streamed_outputs = 0;
   /// Input and outputs go through scratch. Otherwise only edges do, and their outputs only if ragged.
   bool is_always_staged = false;
+  /// All that `compute` rounds up to. A smaller tile, which must divide the usual one, makes thinner edges.
+  Size tile_px{tile_width_px, tile_height_px};
   /// What a thread takes at a time: whole tiles, unless always staged.
   Size task_px = long_task_px;
   std::function<void(const Block&)> compute;
 };
 
-HostCall launch_in_blocks(BlockFilter filter);
+HostCall launch_in_blocks(BlockFilter filter, std::size_t least_streamed_bytes);
 
 }  // namespace pixparity::openmp

@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "backends/openmp/gathers.h"
+#include "backends/openmp/streaming.h"
 #include "backends/openmp/targets.h"
 #include "backends/openmp/variants.h"
 
@@ -168,17 +169,15 @@ class DepackLaunch {
     for (std::size_t c = 0; c < step.plane.channels.size(); ++c) {
       moved_bytes_ += channels_.emplace_back(step, c, target).shape().size_bytes();
     }
-    // The frame's other planes pass through the same caches.
-    const double frame_over_plane =
-        static_cast<double>(step.frame_bytes) / static_cast<double>(step.layout.size_bytes);
-    is_large_ = static_cast<double>(moved_bytes_) * frame_over_plane >= least_streamed_bytes;
   }
 
-  void operator()(const InputRows& input, const Outputs& outputs) const {
+  [[nodiscard]] std::size_t moved_bytes() const { return moved_bytes_; }
+
+  void operator()(const InputRows& input, const Outputs& outputs, int way) const {
     if (is_one_span(outputs)) {
-      depack_plane(input.first, outputs);
+      depack_plane(input.first, outputs, way != 0);
     } else {
-      depack_rows(input.first, outputs);
+      depack_rows(input.first, outputs, way != 0);
     }
   }
 
@@ -192,9 +191,9 @@ class DepackLaunch {
   }
 
   /// This spares each row its ragged end, and keeps the stores aligned whatever the width.
-  void depack_plane(const std::uint8_t* frame, const Outputs& outputs) const {
+  void depack_plane(const std::uint8_t* frame, const Outputs& outputs, bool may_stream) const {
     const Span span{0, rows_};
-    const bool streams = is_large_ && std::ranges::all_of(outputs, [](const OutputRows& rows) {
+    const bool streams = may_stream && std::ranges::all_of(outputs, [](const OutputRows& rows) {
                            return can_stream({rows.first});
                          });
     const int stretches = stretches_in(span);
@@ -206,8 +205,8 @@ class DepackLaunch {
     depack_rest(frame, span, stretches, outputs, false);
   }
 
-  void depack_rows(const std::uint8_t* frame, const Outputs& outputs) const {
-    const bool streams = is_large_ && std::ranges::all_of(outputs, can_stream);
+  void depack_rows(const std::uint8_t* frame, const Outputs& outputs, bool may_stream) const {
+    const bool streams = may_stream && std::ranges::all_of(outputs, can_stream);
     for_each_task(divide_up(rows_, task_rows), moved_bytes_ / 2, [&](int task) {
       for (int y = task * task_rows; y < std::min((task + 1) * task_rows, rows_); ++y) {
         const int stretches = stretches_in({y});
@@ -243,14 +242,21 @@ class DepackLaunch {
   std::vector<ChannelDepack> channels_;
   int rows_;
   std::size_t moved_bytes_;
-  bool is_large_ = false;
 };
 
 }  // namespace
 
 HostCall prepare_tuned(const DepackStep& step, const InstructionSet& target) {
   if (!target.shuffle_function) return prepare_plain(step);
-  return plane_by_plane(step, [&](const DepackStep& one) { return DepackLaunch(one, target); });
+  return plane_by_plane(step, [&](const DepackStep& one) {
+    const DepackLaunch launch(one, target);
+    // The frame's other planes pass through the same caches.
+    const double frame_over_plane =
+        static_cast<double>(one.frame_bytes) / static_cast<double>(one.layout.size_bytes);
+    const bool is_large = static_cast<double>(launch.moved_bytes()) * frame_over_plane >=
+                          static_cast<double>(target.least_streamed_bytes);
+    return with_streaming_trial(launch, is_large ? 2 : 1);
+  });
 }
 
 }  // namespace pixparity::openmp

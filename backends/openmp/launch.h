@@ -52,14 +52,6 @@ void write_sample(std::uint8_t* row, std::size_t index, T value) {
   std::memcpy(row + index * sizeof(T), &value, sizeof(T));
 }
 
-/// Streaming stores pay once a kernel moves more than the caches keep (tuned on AMD Zen 5, 32 MiB of L3).
-inline constexpr std::size_t least_streamed_bytes = std::size_t{16} << 20;
-
-/// Streaming stores need every row to begin on a cache line.
-inline bool can_stream(const OutputRows& rows) {
-  return (reinterpret_cast<std::uintptr_t>(rows.first) | rows.stride_bytes) % max_vector_bytes == 0;
-}
-
 /// Below the time that it takes to copy this much, waking threads costs more than it saves.
 inline constexpr std::size_t least_parallel_bytes = std::size_t{256} << 10;
 

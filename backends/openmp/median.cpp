@@ -101,6 +101,11 @@ class BlockMedian {
 
   [[nodiscard]] bool is_large() const { return step_.radius > max_network_radius; }
 
+  /// A residual and an opaque channel read the medians again.
+  [[nodiscard]] bool may_stream() const {
+    return networks_.tiled != nullptr && !step_.residual && step_.opaque_channel < 0;
+  }
+
   [[nodiscard]] Size task_px() const {
     if (is_large()) return large_median_block_px(step_);
     if (networks_.tiled) return long_task_px;
@@ -136,9 +141,7 @@ class BlockMedian {
       return;
     }
     if (networks_.tiled) {
-      Block direct = block;
-      direct.streams = block.streams && !step_.residual && step_.opaque_channel < 0;  // Those read it again.
-      networks_.tiled(direct);
+      networks_.tiled(block);
       return;
     }
     const int size = sample_bytes(block.shape.type);
@@ -163,9 +166,11 @@ HostCall prepare_tuned(const MedianStep& step, const InstructionSet& target) {
                            .border = step.border,
                            .output_count = step.residual ? 2 : 1,
                            .output_pixel_bytes = step.shape.channels * sample_bytes(step.shape.type),
+                           .streamed_outputs = median.may_stream() ? 1 : 0,
                            .is_always_staged = median.is_large(),
                            .task_px = median.task_px(),
-                           .compute = median});
+                           .compute = median},
+                          target.least_streamed_bytes);
 }
 
 }  // namespace pixparity::openmp

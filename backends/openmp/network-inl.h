@@ -40,7 +40,7 @@ void apply_tiles(const Block& shared) {
   const std::size_t pixel_bytes = block.shape.channels * sample_bytes(block.shape.type);
   const std::size_t row_bytes = block.shape.row_bytes();
   // Streaming part of a line to each of a tile's rows is several times slower than not streaming.
-  const bool streams = block.streams && bytes_of(typename Tile::Tag()) == max_vector_bytes;
+  const bool streams = block.streamed_outputs != 0 && bytes_of(typename Tile::Tag()) == max_vector_bytes;
   for (int y = 0; y < block.shape.height; y += Tile::height) {
     for (std::size_t x = 0; x < row_bytes; x += bytes_of(typename Tile::Tag())) {
       prefetch_rows<Tile::height>(block.input.from(x, y + Tile::height + 2 * Tile::radius));

@@ -86,56 +86,80 @@ HWY_INLINE V magnitude(V gx, V gy) {
   }
 }
 
-template <class V, std::size_t count>
-HWY_INLINE void store_gradients(const V (&gradients)[count], const OutputRows& at, bool streams) {
-  prefetch_output<1>(at, streams);
-  for (std::size_t i = 0; i < count; ++i)
-    store(gradients[i], at.first + i * bytes_of(hn::DFromV<V>()), streams);
-}
-
-template <class T, SobelMode mode, bool streams, class V, std::size_t count>
-HWY_INLINE void store_result(const V (&gx)[count], const V (&gy)[count], const Block& block, std::size_t x,
-                             int y) {
+/// Writes the gradients to `first` and `second`, or their magnitude to `first`.
+template <class T, SobelMode mode, class V>
+HWY_INLINE void store_result(V gx, V gy, std::uint8_t* first, std::uint8_t* second) {
   if constexpr (mode == SobelMode::gradients) {
-    store_gradients(gx, block.outputs[0].from(x * sizeof(hn::TFromV<V>), y), streams);
-    store_gradients(gy, block.outputs[1].from(x * sizeof(hn::TFromV<V>), y), streams);
+    store(gx, first);
+    store(gy, second);
   } else {
-    static_assert(count == 1);
-    const hn::Rebind<T, hn::DFromV<V>> narrow;
-    const OutputRows at = block.outputs[0].from(x * sizeof(T), y);
-    prefetch_output<1>(at, false);
-    store(hn::DemoteTo(narrow, magnitude<T, mode>(gx[0], gy[0])), at.first);
+    store(hn::DemoteTo(hn::Rebind<T, hn::DFromV<V>>(), magnitude<T, mode>(gx, gy)), first);
   }
 }
 
 /// Two rows at a time, which share half of their loads.
-template <class T, class Wide, SobelMode mode, bool streams>
+template <class T, class Wide, SobelMode mode>
 void sobel_rows(const Block& shared) {
   const Block block = shared;  // Stores cannot alias a copy, so its fields stay in registers.
-  using Tag = hn::ScalableTag<Wide>;
-  const Tag d;
-  // Streaming parts of several cache lines in turn is far slower than streaming whole ones.
-  constexpr std::size_t count = streams ? max_vector_bytes / bytes_of(Tag()) : 1;
+  const hn::ScalableTag<Wide> d;
+  constexpr bool has_two = mode == SobelMode::gradients;
+  constexpr std::size_t output_bytes = has_two ? sizeof(Wide) : sizeof(T);
   const std::size_t pixel_bytes = block.shape.channels * sizeof(T);
   const std::size_t samples = block.shape.row_samples();
   for (int y = 0; y < block.shape.height; y += 2) {
-    for (std::size_t x = 0; x < samples; x += count * hn::Lanes(d)) {
-      prefetch_rows<2>(block.input.from(x * sizeof(T), y + 4));
-      hn::Vec<Tag> gx[2][count];
-      hn::Vec<Tag> gy[2][count];
-      for (std::size_t i = 0; i < count; ++i) {
-        const InputRows window = block.input.from((x + i * hn::Lanes(d)) * sizeof(T), y);
+    InputRows window = block.input.from(0, y);
+    OutputRows first = block.outputs[0].from(0, y);
+    OutputRows second = block.outputs[has_two ? 1 : 0].from(0, y);
+    for (std::size_t x = 0; x < samples; x += max_vector_bytes / sizeof(Wide)) {
+      // A prefetch takes the place of a load, so there is only one for each cache line of gradients.
+      prefetch_rows<2>(window.from(0, 4));
+      prefetch_output<2>(first, false);
+      if constexpr (has_two) prefetch_output<2>(second, false);
+#pragma GCC unroll 2
+      for (std::size_t part = 0; part < max_vector_bytes; part += bytes_of(d)) {
         const auto above = load_triple<T>(d, window.row(0), pixel_bytes);
         const auto upper = load_triple<T>(d, window.row(1), pixel_bytes);
         const auto lower = load_triple<T>(d, window.row(2), pixel_bytes);
+        store_result<T, mode>(gradient_x(above, upper, lower), gradient_y(above, lower), first.row(0),
+                              second.row(0));
         const auto below = load_triple<T>(d, window.row(3), pixel_bytes);
-        gx[0][i] = gradient_x(above, upper, lower);
-        gy[0][i] = gradient_y(above, lower);
-        gx[1][i] = gradient_x(upper, lower, below);
-        gy[1][i] = gradient_y(upper, below);
+        store_result<T, mode>(gradient_x(upper, lower, below), gradient_y(upper, below), first.row(1),
+                              second.row(1));
+        window.first += hn::Lanes(d) * sizeof(T);
+        first.first += hn::Lanes(d) * output_bytes;
+        second.first += hn::Lanes(d) * output_bytes;
       }
-      store_result<T, mode, streams>(gx[0], gy[0], block, x, y);
-      store_result<T, mode, streams>(gx[1], gy[1], block, x, y + 1);
+      // Otherwise g++ keeps a pointer for each load and store, and has too few registers for them.
+      asm("" : "+r"(window.first), "+r"(first.first), "+r"(second.first));
+    }
+  }
+}
+
+/// One cache line of each plane at a time: streaming parts of several lines in turn is far slower.
+template <class T, class Wide, bool streams_both>
+void stream_gradients(const Block& shared) {
+  const Block block = shared;
+  using Tag = hn::ScalableTag<Wide>;
+  const Tag d;
+  constexpr std::size_t count = max_vector_bytes / bytes_of(Tag());
+  const std::size_t pixel_bytes = block.shape.channels * sizeof(T);
+  const std::size_t samples = block.shape.row_samples();
+  for (int y = 0; y < block.shape.height; ++y) {
+    for (std::size_t x = 0; x < samples; x += count * hn::Lanes(d)) {
+      const OutputRows first = block.outputs[0].from(x * sizeof(Wide), y);
+      const OutputRows second = block.outputs[1].from(x * sizeof(Wide), y);
+      prefetch_rows<1>(block.input.from(x * sizeof(T), y + 3));
+      prefetch_output<1>(second, streams_both);
+      hn::Vec<Tag> gy[count];
+      for (std::size_t i = 0; i < count; ++i) {
+        const InputRows window = block.input.from((x + i * hn::Lanes(d)) * sizeof(T), y);
+        const auto above = load_triple<T>(d, window.row(0), pixel_bytes);
+        const auto row = load_triple<T>(d, window.row(1), pixel_bytes);
+        const auto below = load_triple<T>(d, window.row(2), pixel_bytes);
+        gy[i] = gradient_y(above, below);
+        store(gradient_x(above, row, below), first.first + i * bytes_of(d), true);
+      }
+      for (std::size_t i = 0; i < count; ++i) store(gy[i], second.first + i * bytes_of(d), streams_both);
     }
   }
 }
@@ -143,9 +167,10 @@ void sobel_rows(const Block& shared) {
 template <class T, class Wide, SobelMode mode>
 void sobel_block(const Block& block) {
   if constexpr (mode == SobelMode::gradients && HWY_TARGET != HWY_SCALAR) {
-    if (block.streams) return sobel_rows<T, Wide, mode, true>(block);
+    if (block.streamed_outputs == 2) return stream_gradients<T, Wide, true>(block);
+    if (block.streamed_outputs == 1) return stream_gradients<T, Wide, false>(block);
   }
-  sobel_rows<T, Wide, mode, false>(block);
+  sobel_rows<T, Wide, mode>(block);
 }
 
 /// `round(atan2(sx, sy) * 256 / pi)` in int32_t lanes.

@@ -7,6 +7,7 @@
 #include "backends/openmp/large_median.h"
 #include "backends/openmp/median_networks.h"
 #include "backends/openmp/shuffle_table.h"
+#include "backends/openmp/streaming.h"
 
 namespace pixparity::openmp {
 
@@ -20,6 +21,8 @@ struct InstructionSet {
   const char* name = nullptr;
   bool is_supported = false;  ///< By this CPU.
   int vector_bytes = 0;       ///< 0 where a vector is one sample.
+  /// A launch that moves this much tries streaming stores.
+  std::size_t least_streamed_bytes = least_tried_bytes;
 
   /// Whether this CPU can do Loading::across.
   bool shuffles_across = false;

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "backends/openmp/targets.h"
 #include "backends/openmp/variants.h"
 #include "common/format/catalog.h"
 #include "common/random.h"
 #include "common/reference/reference.h"
+#include "tests/backends/openmp_targets.h"
 #include "tests/support/random_format.h"
 #include "verify/content.h"
 
@@ -40,16 +40,6 @@ class FencedBytes {
   void* mapping_;
   std::uint8_t* first_ = nullptr;
 };
-
-std::vector<openmp::InstructionSet> runnable_targets() {
-  std::vector<openmp::InstructionSet> targets;
-  for (openmp::InstructionSet target : openmp::built_targets()) {
-    if (!target.is_supported) continue;
-    targets.push_back(target);
-    if (std::exchange(target.shuffles_across, false)) targets.push_back(target);
-  }
-  return targets;
-}
 
 /// One for each of the plan's planes.
 std::vector<Bytes> depack_on(const openmp::InstructionSet& target, const Plan& plan,
