@@ -7,6 +7,7 @@
 #include "backends/openmp/large_median.h"
 #include "backends/openmp/median_networks.h"
 #include "backends/openmp/shuffle_table.h"
+#include "backends/openmp/streaming.h"
 
 namespace pixparity::openmp {
 
@@ -20,6 +21,8 @@ struct InstructionSet {
   const char* name = nullptr;
   bool is_supported = false;  ///< By this CPU.
   int vector_bytes = 0;       ///< 0 where a vector is one sample.
+  /// A launch that moves this much tries streaming stores.
+  std::size_t least_streamed_bytes = least_tried_bytes;
 
   /// Whether this CPU can do Loading::across.
   bool shuffles_across = false;
@@ -30,7 +33,7 @@ struct InstructionSet {
   /// The output's samples are as far apart as the input's.
   void (*median_bytes)(const ByteWindows& windows, const OutputRows& output) = nullptr;
   /// Writes the rank of each window's median, in tight rows.
-  void (*median_ranks)(const ByteWindows& bins, const RankedPlaces& places, std::uint16_t* ranks) = nullptr;
+  void (*median_ranks)(const RankedRegion& region, std::uint16_t* medians) = nullptr;
   /// Turns f32 samples into int32_t keys in IEEE total order, or back.
   void (*toggle_float_keys)(std::uint8_t* samples, std::size_t size_bytes) = nullptr;
   void (*write_residual)(const Block& block, int radius) = nullptr;

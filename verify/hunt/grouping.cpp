@@ -52,9 +52,10 @@ bool differ_alike(const Evidence& one, const Evidence& other) {
   return either == 0 || 2 * both > either;
 }
 
+/// `other` is the smaller.
 bool have_one_cause(const Suspect& one, const Suspect& other) {
   return fail_alike(one, other) &&
-         (one.traits.has_same_operators(other.traits) || one.traits.shares_link(other.traits) ||
+         (one.traits.includes(other.traits) || one.traits.has_same_operators(other.traits) || one.traits.shares_link(other.traits) ||
           (one.traits.shares_operator(other.traits) && differ_alike(*one.evidence, *other.evidence)));
 }
 
@@ -74,8 +75,11 @@ std::vector<std::vector<const Evidence*>> group_by_cause(std::span<const Evidenc
     (like == earlier.end() ? groups.emplace_back() : groups[places.back()]).push_back(suspect.evidence);
   }
   // More people can act on C than on PTX.
-  for (std::vector<const Evidence*>& group : groups)
-    std::ranges::stable_partition(group, [](const Evidence* one) { return one->shaped->is_minimal && !routine_of(*one).is_ptx; });
+  for (std::vector<const Evidence*>& group : groups) {
+    std::ranges::stable_sort(group, {}, [](const Evidence* one) {
+      return std::tuple(!one->shaped->is_minimal, routine_of(*one).is_ptx, cost_of(routine_of(*one))[0], SIZE_MAX - one->shaped->meetings());
+    });
+  }
   return groups;
 }
 
