@@ -96,12 +96,17 @@ std::vector<std::string> with_folders_opened(std::span<const std::string> paths)
       continue;
     }
     std::vector<std::string> found;
-    constexpr auto options = fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
+    constexpr auto options =
+        fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
     for (fs::recursive_directory_iterator at(path, options, ignored); at != end(at); at.increment(ignored)) {
-      if (at->path().filename().string().starts_with("ptxas") && at->is_regular_file(ignored)) found.push_back(at->path());
+      if (at->path().filename().string().starts_with("ptxas") && at->is_regular_file(ignored))
+        found.push_back(at->path());
     }
-    if (found.empty()) throw InputError(fmt::format("--toolchain '{}' is a folder with no ptxas in it", path));
-    std::ranges::sort(found, [](const std::string& one, const std::string& other) { return strverscmp(one.c_str(), other.c_str()) < 0; });
+    if (found.empty())
+      throw InputError(fmt::format("--toolchain '{}' is a folder with no ptxas in it", path));
+    std::ranges::sort(found, [](const std::string& one, const std::string& other) {
+      return strverscmp(one.c_str(), other.c_str()) < 0;
+    });
     opened.insert(opened.end(), found.begin(), found.end());
   }
   return opened;

@@ -55,7 +55,8 @@ Exit export_builds(const Arguments& arguments, const CheckRequest& request) {
   Reporter reporter(arguments);
   const DeviceInfo distant = distant_cuda_device(*arguments.compile_for);
   const Exports exports = compile_for(
-      distant, request, {.lanes = parse_lane_options(arguments), .toolchains = with_folders_opened(arguments.toolchains)});
+      distant, request,
+      {.lanes = parse_lane_options(arguments), .toolchains = with_folders_opened(arguments.toolchains)});
 
   std::vector<std::string> notes;
   for (const auto& [reason, count] : exports.refusals)

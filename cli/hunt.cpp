@@ -59,7 +59,8 @@ std::set<std::string> searched_toolchains(std::span<const Target> setups, const 
   std::set<std::string> searched;
   for (const std::string& name : arguments.searched) {
     if (!all.contains(toolchain_id(name)))
-      throw InputError(fmt::format("--only '{}' is no compiler of the chosen devices, which have {}", name, fmt::join(all, ", ")));
+      throw InputError(fmt::format("--only '{}' is no compiler of the chosen devices, which have {}", name,
+                                   fmt::join(all, ", ")));
     searched.insert(toolchain_id(name));
   }
   if (!searched.empty()) return searched;
@@ -81,7 +82,8 @@ std::vector<std::size_t> replay_setups(std::span<const Target> setups, const hun
     const auto is_saved = [&](const Target& other) {
       return is_able(other) && other.build.toolchain == saved.toolchain;
     };
-    const bool is_first = std::ranges::find_if(setups, is_able) == setups.begin() + static_cast<std::ptrdiff_t>(i);
+    const bool is_first =
+        std::ranges::find_if(setups, is_able) == setups.begin() + static_cast<std::ptrdiff_t>(i);
     const bool stands_in = is_first && !arguments.devices.empty() && std::ranges::none_of(setups, is_saved);
     const bool is_hunted = is_default_level(setup) || (is_host(setup.device) && setup.build.options == "-O3");
     if (is_hunted && (is_saved(setup) || stands_in)) chosen.push_back(i);
@@ -97,11 +99,13 @@ std::vector<std::size_t> replay_setups(std::span<const Target> setups, const hun
 Exit hunt_command(const Arguments& arguments) {
   hunt::SearchOptions options = parse_search(arguments);
   Arguments amended = arguments;
-  std::ranges::copy_if(arguments.searched, std::back_inserter(amended.toolchains), [](const std::string& name) { return name.find('/') != std::string::npos; });
+  std::ranges::copy_if(arguments.searched, std::back_inserter(amended.toolchains),
+                       [](const std::string& name) { return name.find('/') != std::string::npos; });
   const Catalog catalog;
   RunOutput output(amended);
   Judging judging(output.options(), catalog, options.seed);
-  const std::vector<Target> setups = open_setups(judging, choose_devices({arguments.devices, arguments.required}));
+  const std::vector<Target> setups =
+      open_setups(judging, choose_devices({arguments.devices, arguments.required}));
   const std::set<std::string> searched = searched_toolchains(setups, arguments);
   options.is_searched = [&](const Target& setup) { return searched.contains(setup.build.toolchain); };
   hunt::Hunt hunt = open_hunt(setups, judging, arguments);
@@ -123,21 +127,27 @@ std::optional<Exit> replay_hunt(const Arguments& arguments) {
     throw InputError(fmt::format("{} does not apply to a case from hunt", arguments.kernel_flags[0].first));
   Arguments amended = arguments;
   for (const hunt::SavedProgram& saved : programs) {
-    if (arguments.devices.empty() && std::ranges::count(amended.devices, saved.device_selector) == 0) amended.devices.push_back(saved.device_selector);
+    if (arguments.devices.empty() && std::ranges::count(amended.devices, saved.device_selector) == 0)
+      amended.devices.push_back(saved.device_selector);
     std::error_code ignored;
-    if (saved.toolchain.starts_with('/') && std::filesystem::exists(saved.toolchain, ignored)) amended.toolchains.push_back(saved.toolchain);
+    if (saved.toolchain.starts_with('/') && std::filesystem::exists(saved.toolchain, ignored))
+      amended.toolchains.push_back(saved.toolchain);
   }
   const Catalog catalog;
   RunOutput output(amended);
   Judging judging(output.options(), catalog, 1);
-  const std::vector<Target> setups = open_setups(judging, choose_devices({amended.devices, amended.required}));
+  const std::vector<Target> setups =
+      open_setups(judging, choose_devices({amended.devices, amended.required}));
   std::vector<std::pair<const hunt::SavedProgram*, std::size_t>> trials;
   for (const hunt::SavedProgram& saved : programs) {
-    for (const std::size_t index : replay_setups(setups, saved, arguments)) trials.emplace_back(&saved, index);
+    for (const std::size_t index : replay_setups(setups, saved, arguments))
+      trials.emplace_back(&saved, index);
   }
 
   Run& run = judging.run();
-  for (const auto& [saved, index] : trials) run.results.push_back(hunt::result_of(saved->name, setups[index], saved->specimen, {.reason = "interrupted"}));
+  for (const auto& [saved, index] : trials)
+    run.results.push_back(
+        hunt::result_of(saved->name, setups[index], saved->specimen, {.reason = "interrupted"}));
   hunt::Hunt hunt = open_hunt(setups, judging, arguments);
   std::atomic<std::size_t> next{0};
   hunt.run([&](int /*lane*/, hunt::Examiner& examiner) {
@@ -146,7 +156,8 @@ std::optional<Exit> replay_hunt(const Arguments& arguments) {
     const auto& [saved, index] = trials[row];
     const hunt::Observation observation = examiner.examine({&saved->specimen, 1}, setups[index])[0];
     run.results[row] = hunt::result_of(saved->name, setups[index], saved->specimen, observation);
-    if (is_divergence(observation.verdict)) hunt.sorter.add({&run.results[row], index, {saved->specimen, observation}});
+    if (is_divergence(observation.verdict))
+      hunt.sorter.add({&run.results[row], index, {saved->specimen, observation}});
     return true;
   });
   hunt::find_causes(run, hunt);

@@ -54,7 +54,8 @@ std::string cause_text(const Cause& cause, std::span<const Result> results) {
   if (!cause.other_shapes.empty()) count += fmt::format(", in {} shapes", cause.other_shapes.size() + 1);
   const std::vector<std::string> lines = split(cause.subject, '\n');
   std::string text = lines.size() == 1 ? fmt::format("finding: {} ({})\n", cause.subject, count)
-                                       : fmt::format("finding: this program ({})\n      {}\n", count, fmt::join(lines, "\n      "));
+                                       : fmt::format("finding: this program ({})\n      {}\n", count,
+                                                     fmt::join(lines, "\n      "));
   text += fmt::format("  {}\n", cause.attribution);
   if (!cause.instructions.empty()) text += fmt::format("  machine code: {}\n", cause.instructions);
   if (!cause.right_spellings.empty())

@@ -148,7 +148,8 @@ class Merger {
     }
     const bool is_new = place == merged_.causes.size();
     for (const std::string& name : names) {
-      if (cause_places_.try_emplace(name, place).second && !is_new) merged_.causes[place].other_shapes.push_back(name);
+      if (cause_places_.try_emplace(name, place).second && !is_new)
+        merged_.causes[place].other_shapes.push_back(name);
     }
     if (is_new) return merged_.causes.emplace_back(std::move(cause)).id;
     // The probes are those of the first shape.

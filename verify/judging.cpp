@@ -53,7 +53,9 @@ void note_idle_toolchains(std::span<const std::string> toolchains, Run& run) {
     const auto used = [&](const Result& result) {
       return result.toolchain == id && result.verdict != Verdict::skipped;
     };
-    const auto probed = [&](const Cause& cause) { return std::ranges::count(cause.probes, id, &Probe::toolchain) != 0; };
+    const auto probed = [&](const Cause& cause) {
+      return std::ranges::count(cause.probes, id, &Probe::toolchain) != 0;
+    };
     if (std::ranges::none_of(run.results, used) && std::ranges::none_of(run.causes, probed))
       run.notes.push_back(fmt::format("--toolchain {} was not used: nothing that it builds ran here.", path));
   }

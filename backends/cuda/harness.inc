@@ -170,7 +170,8 @@ std::string assembled(const char* ptx, const char* ptxas) {
   if (!source || !cubin || fputs(ptx, source) < 0 || fflush(source) != 0) exit(cannot_run);
   const auto path = [](FILE* file) { return "/dev/fd/" + std::to_string(fileno(file)); };
   if (fork() == 0) {
-    execlp(ptxas, ptxas, arch.c_str(), level.c_str(), path(source).c_str(), "-o", path(cubin).c_str(), nullptr);
+    execlp(ptxas, ptxas, arch.c_str(), level.c_str(), path(source).c_str(), "-o", path(cubin).c_str(),
+           nullptr);
     perror(ptxas);
     _exit(127);
   }

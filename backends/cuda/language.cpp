@@ -105,7 +105,7 @@ Backend backend() {
                        .warnings = source_warnings,
                        .compiler_name = short_name,
                        .disassemble = disassemble,
-.instructions = computing_instructions,
+                       .instructions = computing_instructions,
                        .harness = harness(),
                        .watching = watching()}};
 }

@@ -33,8 +33,10 @@ std::vector<SassLine> lines_of(const std::string& listing) {
     bool writes = !line.name.starts_with("ST") && !line.name.starts_with("BRA");
     for (std::size_t i = 0; i < operands.size(); ++i) {
       const bool follows_predicate = i == 1 && operands[0].starts_with('P');
-      writes = writes && (i == 0 || follows_predicate || operands[i].starts_with(" P") || operands[i].starts_with(" UP"));
-      if (std::regex_search(operands[i], match, register_pattern)) (writes ? line.written : line.read).push_back(match[1]);
+      writes = writes && (i == 0 || follows_predicate || operands[i].starts_with(" P") ||
+                          operands[i].starts_with(" UP"));
+      if (std::regex_search(operands[i], match, register_pattern))
+        (writes ? line.written : line.read).push_back(match[1]);
     }
   }
   return lines;
@@ -62,7 +64,8 @@ std::string disassemble(const std::filesystem::path& cubin) {
 
 // One pass from the end, which may miss what only a later turn of a loop reads.
 std::vector<std::string> computing_instructions(const std::string& listing) {
-  constexpr std::array moves{"MOV", "IMAD.MOV", "HFMA2", "CS2R", "S2R", "S2UR", "R2UR", "LDC", "LDG", "STG", "EXIT", "BRA"};
+  constexpr std::array moves{"MOV",  "IMAD.MOV", "HFMA2", "CS2R", "S2R",  "S2UR",
+                             "R2UR", "LDC",      "LDG",   "STG",  "EXIT", "BRA"};
   std::vector<SassLine> lines = lines_of(listing);
   std::ranges::reverse(lines);
   std::set<std::string> needed;
@@ -70,15 +73,20 @@ std::vector<std::string> computing_instructions(const std::string& listing) {
   for (SassLine& line : lines) {
     const bool is_wide = line.name.find(".WIDE") != std::string::npos || line.name.ends_with(".64");
     std::vector<std::string>& paired = line.written.empty() ? line.read : line.written;
-    if (is_wide && !paired.empty()) paired.push_back(next_register(line.written.empty() ? paired.back() : paired[0]));
-    if (!line.written.empty() && std::ranges::none_of(line.written, [&](const auto& one) { return needed.contains(one); })) continue;
+    if (is_wide && !paired.empty())
+      paired.push_back(next_register(line.written.empty() ? paired.back() : paired[0]));
+    if (!line.written.empty() &&
+        std::ranges::none_of(line.written, [&](const auto& one) { return needed.contains(one); }))
+      continue;
     for (const std::string& one : line.written) {
       if (!line.is_guarded) needed.erase(one);
     }
     needed.insert(line.read.begin(), line.read.end());
     // A uniform instruction has its twin's name after a U.
     const std::string name = line.name.substr(line.name.starts_with('U') ? 1 : 0);
-    if (!line.written.empty() && std::ranges::none_of(moves, [&](const char* move) { return name.starts_with(move); })) names.push_back(name);
+    if (!line.written.empty() &&
+        std::ranges::none_of(moves, [&](const char* move) { return name.starts_with(move); }))
+      names.push_back(name);
   }
   return names;
 }

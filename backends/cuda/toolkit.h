@@ -18,6 +18,8 @@ std::vector<std::string> toolkit_folders();
 std::optional<std::filesystem::path> find_toolkit_program(const std::string& name);
 
 /// The ptxas that an nvcc runs: the one beside it, or for a bare name the one in PATH.
-inline std::string assembler_of(const std::string& nvcc) { return std::filesystem::path(nvcc).replace_filename("ptxas"); }
+inline std::string assembler_of(const std::string& nvcc) {
+  return std::filesystem::path(nvcc).replace_filename("ptxas");
+}
 
 }  // namespace pixparity::cuda

@@ -58,7 +58,8 @@ void add_watch(CLI::App& command, Arguments& arguments) {
 
 void add_replay(CLI::App& command, Arguments& arguments) {
   Section(command, "Positionals")
-      .text("CASE", "", arguments.input, "A case.yaml, its folder, or a folder of cases from hunt. This runs the code that it names")
+      .text("CASE", "", arguments.input,
+            "A case.yaml, its folder, or a folder of cases from hunt. This runs the code that it names")
       ->required();
   Section(command, "Devices")
       .list("--device", "ID", arguments.devices, "Default: the sort of device that the case names")
@@ -80,8 +81,10 @@ void add_selftest(CLI::App& command, Arguments& arguments) {
 
 void add_hunt(CLI::App& command, Arguments& arguments) {
   Section programs(command, "Programs");
-  programs.text("--count", "N", arguments.count, "Run N programs of each kind with every compiler (default 500)");
-  programs.list("--programs", "KIND,...", arguments.programs, "expressions, statements or ptx; default: all")->delimiter(',');
+  programs.text("--count", "N", arguments.count,
+                "Run N programs of each kind with every compiler (default 500)");
+  programs.list("--programs", "KIND,...", arguments.programs, "expressions, statements or ptx; default: all")
+      ->delimiter(',');
   programs.text("--for", "SECONDS", arguments.for_seconds,
                 "Search by the clock, each compiler at its own pace");
   programs.text("--seed", "N", arguments.seed, "Of the programs and their inputs (default 1)");
@@ -93,7 +96,9 @@ void add_hunt(CLI::App& command, Arguments& arguments) {
       ->delimiter(',');
   devices.list("--require", "ID,...", arguments.required, "Exit 3 if one of these is absent")->delimiter(',');
   add_toolchains(command, arguments);
-  Section(command, "Compilers").list("--only", "NAME", arguments.searched, "Search with this alone: nvrtc, jit, nvcc, driver, g++, clang++ or a path");
+  Section(command, "Compilers")
+      .list("--only", "NAME", arguments.searched,
+            "Search with this alone: nvrtc, jit, nvcc, driver, g++, clang++ or a path");
   add_running(command, arguments);
   add_report_files(command, arguments);
   command.footer(

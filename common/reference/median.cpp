@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 
 #include "common/cancel.h"
 #include "common/reference/reference.h"
@@ -14,26 +15,36 @@ std::int64_t float_of_ordinal(std::int64_t ordinal) {
   return ordinal < 0 ? -(ordinal + 1) + sign_bit : ordinal;
 }
 
+/// One channel of a row, with `radius` samples of border at each end.
+std::vector<std::int64_t> ordinals_of_row(const Plane& input, int y, int channel, int radius, Border border) {
+  std::vector<std::int64_t> row;
+  for (int x = -radius; x < input.shape.width + radius; ++x) {
+    const std::int64_t value = sample_at(input, x, y, channel, border);
+    row.push_back(input.shape.type == SampleType::f32 ? ordinal_of_float(value) : value);
+  }
+  return row;
+}
+
 }  // namespace
 
 Plane rank_filter(const Plane& input, int radius, Border border, int rank) {
   const bool is_float = input.shape.type == SampleType::f32;
   Plane output = Plane::blank(input.name, input.shape);
   std::vector<std::int64_t> window;
-  for (int y = 0; y < input.shape.height; ++y) {
-    throw_if_interrupted();
-    for (int x = 0; x < input.shape.width; ++x) {
-      for (int channel = 0; channel < input.shape.channels; ++channel) {
+  for (int channel = 0; channel < input.shape.channels; ++channel) {
+    std::deque<std::vector<std::int64_t>> rows;
+    for (int y = -radius; y < radius; ++y) rows.push_back(ordinals_of_row(input, y, channel, radius, border));
+    for (int y = 0; y < input.shape.height; ++y) {
+      throw_if_interrupted();
+      rows.push_back(ordinals_of_row(input, y + radius, channel, radius, border));
+      for (int x = 0; x < input.shape.width; ++x) {
         window.clear();
-        for (int dy = -radius; dy <= radius; ++dy) {
-          for (int dx = -radius; dx <= radius; ++dx) {
-            const std::int64_t value = sample_at(input, x + dx, y + dy, channel, border);
-            window.push_back(is_float ? ordinal_of_float(value) : value);
-          }
-        }
+        for (const auto& row : rows)
+          window.insert(window.end(), row.begin() + x, row.begin() + x + std::ssize(rows));
         std::nth_element(window.begin(), window.begin() + rank, window.end());
         output.set(output.index(x, y, channel), is_float ? float_of_ordinal(window[rank]) : window[rank]);
       }
+      rows.pop_front();
     }
   }
   return output;

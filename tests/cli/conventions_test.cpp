@@ -96,7 +96,7 @@ TEST_P(ByConvention, OneThatCannotApplyIsRefused) {
 
 TEST_P(ByConvention, FloatMagnitudeOrOneGradient) {
   put("floats.cpp",
-      "#include <cmath>\n#define AT(i, j) in[(y + j) * (w + 2) + x + i]\n"
+      "#define sqrtf __builtin_sqrtf\n#define AT(i, j) in[(y + j) * (w + 2) + x + i]\n"
       "void f(const float* in, float* out, int w, int h) { for (int y = 0; y < h; ++y) for (int x = 0; x < "
       "w; ++x) {\n"
       "float gx = AT(2,0) + 2 * AT(2,1) + AT(2,2) - AT(0,0) - 2 * AT(0,1) - AT(0,2), gy = AT(0,2) + 2 * "

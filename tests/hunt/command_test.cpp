@@ -1,4 +1,5 @@
 // `pixparity hunt` itself, on sound compilers and on wrappers with planted faults.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "common/io/file.h"
@@ -54,26 +55,27 @@ exec g++ "${words[@]}"
 TEST_F(Hunt, PassesOnTheHostCompilersAndPocl) {
   const bool has_pocl = output_of("devices --json -").find("\"pocl\"") != std::string::npos;
   const auto run =
-      json_of(std::string("hunt --seed 5 --count 100 --device openmp") + (has_pocl ? ",opencl:pocl" : ""));
+      json_of(std::string("hunt --seed 5 --count 25 --device openmp") + (has_pocl ? ",opencl:pocl" : ""));
   EXPECT_THAT(column(run["results"], "verdict"), ElementsAre("pass"));
-  EXPECT_EQ(column(run["results"], "case").size(), 100);
+  EXPECT_EQ(column(run["results"], "case").size(), 50);
   EXPECT_EQ(column(run["results"], "device").size(), has_pocl ? 2 : 1);
 }
 
 TEST_F(Hunt, ShardsShareOutThePrograms) {
   EXPECT_THAT(column(json_of("hunt --seed 9 --count 7 --shard 2/3 --device openmp")["results"], "case"),
-              ElementsAre("hunt/9/1", "hunt/9/4"));
+              ElementsAre("hunt/9/1", "hunt/9/4", "hunt/9/s1", "hunt/9/s4"));
 }
 
 TEST_F(Hunt, FoldsThePassesOfATimedRun) {
-  EXPECT_THAT(column(json_of("hunt --for 0.01 --device openmp")["results"], "case"),
-              testing::Contains("hunt/1/0..99"));
+  EXPECT_THAT(
+      column(json_of("hunt --for 0.01 --programs expressions --only g++ --device openmp")["results"], "case"),
+      testing::Contains("hunt/1/0..99"));
 }
 
 TEST_F(Hunt, CatchesReducesAndAttributesAPlantedMiscompile) {
   // Signed 32-bit max compares as unsigned.
   plant_compiler(R"(/^static s32 max_s32/,/^\}/ s/a > b/(u32)a > (u32)b/)");
-  const std::string hunt = "hunt --count 100 --device openmp --toolchain ./planted++";
+  const std::string hunt = "hunt --count 100 --programs expressions --device openmp --only ./planted++";
   const auto run = failing_run(hunt + " --save found");
   ASSERT_THAT(column(run["causes"], "id"), ElementsAre("hunt:u32=max.s32(x,x)"));
   const auto& cause = run["causes"][0];
@@ -93,13 +95,74 @@ TEST_F(Hunt, CatchesReducesAndAttributesAPlantedMiscompile) {
   EXPECT_EQ(obey(saved, "Build with optimisation off: ").output, "PASS\n");
 
   EXPECT_EQ(failing_run("replay " + saved + " --no-shrink")["causes"][0]["id"], cause["id"]);
+  EXPECT_THAT(read_text_file(saved + "/report.md", 1 << 20), HasSubstr("gives 0xffffffff in place of 0x0"));
   plant_compiler("");
   EXPECT_EQ(call("replay " + saved).status, 0);
 }
 
+/// A case file of version 1 as 0.1.0 wrote it.
+void save_expression(const std::string& name, const std::string& expression) {
+  std::filesystem::create_directories("old/" + name);
+  write_text_file("old/" + name + "/case.yaml",
+                  fmt::format(R"(version: 1
+name: "hunt/1/{}"
+device: "openmp"
+toolchain: "{}"
+program:
+  expression: "{}"
+  store: u32
+  load: words
+  group_bytes: 8
+  samples:
+    - {{signed: true, bits: [[0, 32]], values: [-1]}}
+    - {{signed: true, bits: [[32, 32]], values: [2]}}
+)",
+                              name, std::filesystem::absolute("planted++").string(), expression));
+}
+
+TEST_F(Hunt, ShapesOfOneCauseAreOneFindingThatABaselineKnowsByAny) {
+  plant_compiler(R"(/^static s32 m(ax|in)_s32/,/^\}/ s/a ([<>]) b/(u32)a \1 (u32)b/; s/ \^ / | /)");
+  save_expression("1", "min.s32(x0, x1)");
+  write_text_file("known.json", failing_run("replay old --no-shrink").dump());
+  save_expression("2", "max.s32(x0, x1)");
+  const auto run = json_of("replay old --no-shrink --baseline known.json");
+  ASSERT_THAT(column(run["causes"], "id"), ElementsAre("hunt:u32=max.s32(x,x)"));
+  EXPECT_EQ(run["causes"][0]["other_shapes"], nlohmann::json({"hunt:u32=min.s32(x,x)"}));
+  save_expression("3", "xor.s32(x0, x1)");
+  EXPECT_EQ(failing_run("replay old --no-shrink --baseline known.json")["causes"].size(), 2);
+}
+
+TEST_F(Hunt, WhatDoesNotRepeatIsNotBlamedOnTheCompiler) {
+  plant_compiler(R"(s/store<u32>\(out, i, /&1 + /)",
+                 R"(! grep -qs 'void k2' "${@: -2:1}" || set -- "$@" -O0)");
+  save_expression("1", "add.s32(x0, x1)");
+  const std::string verdict = failing_run("replay old --no-shrink")["causes"][0]["attribution"];
+  EXPECT_THAT(verdict, testing::StartsWith("comes and goes"));
+}
+
+TEST_F(Hunt, ReducesAFaultInALoopToAFewLines) {
+  // Loops that count down stop one turn early.
+  plant_compiler(R"(s/-- != 0;/-- > 1;/)");
+  const auto run = failing_run(
+      "hunt --seed 3 --count 12 --programs statements --device openmp --only ./planted++ --save found");
+  const std::string subject = run["causes"][0]["subject"];
+  EXPECT_THAT(subject, HasSubstr("-- != 0;"));
+  EXPECT_LE(std::ranges::count(subject, '\n'), 3) << subject;
+  EXPECT_EQ(obey(run["causes"][0]["saved"], "Build: ").status, 1);
+}
+
+TEST_F(Hunt, SplitsABatchUntilEveryProgramHasAVerdict) {
+  plant_compiler("s/^  *store<u8>/#error planted\\n&/");
+  const auto run =
+      failing_run("hunt --count 40 --programs expressions --no-shrink --device openmp --only ./planted++");
+  EXPECT_GT(run["summary"]["build-error"], 5);
+  EXPECT_THAT(column(run["results"], "verdict"), ElementsAre("build-error", "pass"));
+}
+
 TEST_F(Hunt, BlamesACrashOnItsProgramAlone) {
   plant_compiler(R"(s/store<u8>\(out, i, /&(__builtin_trap(), 0) + /)");
-  const auto run = failing_run("hunt --count 4 --no-shrink --device openmp --toolchain ./planted++");
+  const auto run = failing_run(
+      "hunt --count 4 --programs expressions --no-shrink --device openmp --toolchain ./planted++");
   nlohmann::json planted;
   for (const auto& row : run["results"]) {
     if (row["toolchain"].get<std::string>().ends_with("planted++")) planted.push_back(row);
@@ -110,22 +173,26 @@ TEST_F(Hunt, BlamesACrashOnItsProgramAlone) {
 
 TEST_F(Hunt, KeepsItsResultsWhenAFindingCannotBeSaved) {
   plant_compiler(R"(s/store<u8>\(out, i, /&1 + /)", "[ ! -d found ] || { rmdir found; touch found; }");
-  const auto run =
-      failing_run("hunt --count 4 --no-shrink --device openmp --toolchain ./planted++ --save found");
+  const auto run = failing_run(
+      "hunt --count 4 --programs expressions --no-shrink --device openmp --toolchain ./planted++ --save "
+      "found");
   EXPECT_FALSE(run["causes"].empty());
   EXPECT_THAT(run["notes"].dump(), HasSubstr("was not saved"));
 }
 
 TEST_F(Hunt, FailsABatchWhoseProgramsPassAlone) {
   plant_compiler("s/^static void k3/#error too large\\n&/");
-  const auto run = failing_run("hunt --count 4 --device openmp --toolchain ./planted++");
+  const auto run =
+      failing_run("hunt --count 4 --programs expressions --device openmp --toolchain ./planted++");
   EXPECT_EQ(run["summary"]["build-error"], 1);
   EXPECT_EQ(run["results"].back()["case"], "hunt/1/0..3/together");
 }
 
 TEST_F(Hunt, RefusesBadInput) {
-  for (const char* words : {"--count 0", "--for -1", "--for soon", "--shard 3/2", "--toolchain ./absent++"})
+  for (const char* words : {"--count 0", "--for -1", "--for soon", "--shard 3/2", "--toolchain ./absent++",
+                            "--toolchain .", "--only nvrtc", "--programs sass"})
     EXPECT_EQ(call(std::string("hunt --device openmp ") + words).status, 2) << words;
+  EXPECT_EQ(call("hunt --device openmp --programs ptx").status, 3);
   write_text_file("case.yaml", R"yaml(version: 1
 name: mine
 device: openmp

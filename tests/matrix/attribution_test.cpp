@@ -35,6 +35,21 @@ struct ProbeTable {
   }
 };
 
+TEST(Attribution, SaysWhichReleaseBringsAFaultAndWhichMendsIt) {
+  const auto text = [](std::string_view marks) {
+    ProbeTable table;
+    for (std::size_t i = marks.size(); i-- > 0;)
+      table.cuda("ptxas 13." + std::to_string(8 + i), marks[i] == 'x' ? ".xxxx" : ".....");
+    return table.text();
+  };
+  EXPECT_EQ(text(".xxx."),
+            "wrong from ptxas -O1 up in ptxas 13.9 to 13.11; right at -O0; in ptxas 13.12 and ptxas 13.8: "
+            "likely the "
+            "assembler. It came with ptxas 13.9, and 13.12 mends it");
+  EXPECT_TRUE(text("x.x.").ends_with("It is in ptxas 13.8, the oldest tried, and 13.11 mends it"));
+  EXPECT_TRUE(text("x").ends_with("likely the assembler"));
+}
+
 TEST(Attribution, BlamesTheAssemblerWhereOnlyItsLevelMatters) {
   EXPECT_EQ(ProbeTable()
                 .cuda("ptxas 12.4", ".....")
@@ -43,7 +58,8 @@ TEST(Attribution, BlamesTheAssemblerWhereOnlyItsLevelMatters) {
                 .pocl("...")
                 .text({"abs"}),
             "wrong from ptxas -O1 up in ptxas 12.9 and ptxas 13.0; right at -O0; in ptxas 12.4 and PoCL 3.1; "
-            "when spelled abs: likely the assembler");
+            "when spelled abs: likely the assembler. It came with ptxas 12.9, and is not mended in 13.0, the "
+            "newest");
 }
 
 TEST(Attribution, BlamesTheSourceWhereNothingIsRight) {

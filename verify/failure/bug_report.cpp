@@ -20,8 +20,7 @@ std::string fact(std::string_view name, std::string_view value) {
 
 std::string title(const BugReport& report) {
   const Case& subject = report.failure.subject;
-  return fmt::format("# {} from {} kernel for {}\n\n",
-                     trouble_of(report.failure.verdict),
+  return fmt::format("# {} from {} kernel for {}\n\n", trouble_of(report.failure.verdict),
                      language_of(report.device).name, spell(subject.work.chain));
 }
 
@@ -117,8 +116,7 @@ std::string how_to_reproduce(const std::optional<Reproducer>& reproducer, std::s
     text += fmt::format(
         "`{}` needs no other file. It exits 1 while the fault is there, 0 once it is gone, and 2 "
         "if it cannot run.\n\n{}",
-        reproducer->file_name,
-        fenced(reproducer->command + "\n" + reproducer->run_command, "sh"));
+        reproducer->file_name, fenced(reproducer->command + "\n" + reproducer->run_command, "sh"));
   }
   return text + "With pixparity, run `pixparity replay case.yaml` in this folder.\n\n";
 }
@@ -130,11 +128,14 @@ std::string_view trouble_of(Verdict verdict) {
 }
 
 std::string environment_text(const BugReport& report) {
-  return environment_text(report.device, report.builds.empty() ? "" : report.builds[0].compiler, report.environment);
+  return environment_text(report.device, report.builds.empty() ? "" : report.builds[0].compiler,
+                          report.environment);
 }
 
-std::string environment_text(const DeviceInfo& device, std::string_view compiler, const Environment& environment) {
-  std::string text = fact("device", fmt::format("{} ({})", device.name, device.id)) + fact("driver", device.driver) + fact("compiler", compiler);
+std::string environment_text(const DeviceInfo& device, std::string_view compiler,
+                             const Environment& environment) {
+  std::string text = fact("device", fmt::format("{} ({})", device.name, device.id)) +
+                     fact("driver", device.driver) + fact("compiler", compiler);
   if (compiler.empty()) {
     for (const CompilerInfo& own : device.compilers) text += fact("compiler", own.version);
   }
@@ -144,7 +145,8 @@ std::string environment_text(const DeviceInfo& device, std::string_view compiler
 }
 
 std::string bug_report_text(const BugReport& report) {
-  const std::string text = title(report) + what_happens(report) + how_to_reproduce(report.reproducer, report.why_no_reproducer) +
+  const std::string text = title(report) + what_happens(report) +
+                           how_to_reproduce(report.reproducer, report.why_no_reproducer) +
                            kernel_section(report) + "## Environment\n\n" + fenced(environment_text(report));
   return text.substr(0, text.size() - 1);
 }

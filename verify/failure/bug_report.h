@@ -33,6 +33,7 @@ std::string fenced(std::string_view text, std::string_view language = "text");
 std::string_view trouble_of(Verdict verdict);
 std::string how_to_reproduce(const std::optional<Reproducer>& reproducer, std::string_view why_none);
 /// With no `compiler`, it names the device's own.
-std::string environment_text(const DeviceInfo& device, std::string_view compiler, const Environment& environment);
+std::string environment_text(const DeviceInfo& device, std::string_view compiler,
+                             const Environment& environment);
 
 }  // namespace pixparity

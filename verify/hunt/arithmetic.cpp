@@ -13,8 +13,12 @@ __extension__ using Exact = __int128;
 __extension__ using ExactBits = unsigned __int128;
 
 Exact exact(Type type, Word word) { return type == Type::u64 ? Exact{word} : Exact{value_as(type, word)}; }
-Exact product(Exact a, Exact b) { return static_cast<Exact>(static_cast<ExactBits>(a) * static_cast<ExactBits>(b)); }
-Exact low(Exact value, int bits, bool has_sign) { return low_value(static_cast<Word>(value), bits, has_sign); }
+Exact product(Exact a, Exact b) {
+  return static_cast<Exact>(static_cast<ExactBits>(a) * static_cast<ExactBits>(b));
+}
+Exact low(Exact value, int bits, bool has_sign) {
+  return low_value(static_cast<Word>(value), bits, has_sign);
+}
 Exact magnitude(Exact value) { return value < 0 ? -value : value; }
 Exact saturated(Type type, Exact value) { return std::clamp<Exact>(value, least(type), most(type)); }
 int at_most(Exact count, int limit) { return static_cast<int>(std::min<Exact>(count, limit)); }
@@ -97,7 +101,9 @@ Exact lane_result(Op op, Type type, Exact a, Exact b, Exact c) {
   const int bits = lane_bits(type);
   const auto truth = [&](bool holds) { return holds ? (is_packed(type) ? -1 : 1) : 0; };
   const auto part = [&](Exact value, int size) { return low(value, size, is_signed(type)); };
-  const auto dot_of = [&](Exact bytes) { return part(a, 16) * part(bytes, 8) + part(a >> 16, 16) * part(bytes >> 8, 8); };
+  const auto dot_of = [&](Exact bytes) {
+    return part(a, 16) * part(bytes, 8) + part(a >> 16, 16) * part(bytes >> 8, 8);
+  };
   // clang-format off
   switch (op) {
     case Op::add: return a + b;
@@ -182,8 +188,9 @@ Word packed_result(const Node& node, const Operands& words) {
   const bool sums_lanes = node.op == Op::sad || node.op == Op::dot;
   Word word = node.op == Op::dot ? words[2] : 0;
   for (int shift = 0; shift < 32; shift += bits) {
-    const auto lane = static_cast<Word>(lane_result(node.op, node.type, value_as(node.type, words[0] >> shift),
-                                                    value_as(node.type, words[1] >> shift), 0));
+    const auto lane =
+        static_cast<Word>(lane_result(node.op, node.type, value_as(node.type, words[0] >> shift),
+                                      value_as(node.type, words[1] >> shift), 0));
     word += sums_lanes ? lane : (lane & low_mask(bits)) << shift;
   }
   return word & low_mask(32);
@@ -209,7 +216,8 @@ Word converted(Type to, Type from, Word word) {
   if (to == from) return word;
   if (to == Type::pred) return static_cast<Word>(from == Type::f32 ? float_of(word) != 0 : word != 0);
   if (to == Type::f32)
-    return bits_of(is_signed(from) ? static_cast<float>(static_cast<std::int64_t>(word)) : static_cast<float>(word));
+    return bits_of(is_signed(from) ? static_cast<float>(static_cast<std::int64_t>(word))
+                                   : static_cast<float>(word));
   if (from != Type::f32) return value_as(to, word);
   const double number = std::isnan(float_of(word)) ? 0 : float_of(word);
   return value_as(to, static_cast<std::int64_t>(std::clamp<double>(number, INT32_MIN, INT32_MAX)));

@@ -19,15 +19,21 @@ using Group = std::vector<const Evidence*>;
 std::string instructions_text(const Evidence& one) {
   if (one.right_build.empty()) return "";
   if (one.only_wrong.empty() && one.only_right.empty())
-    return fmt::format("{} and {} compute with the same instructions, on other operands", one.wrong_build, one.right_build);
-  const auto listed = [](const std::set<std::string>& names) { return names.empty() ? "nothing" : fmt::format("{}", fmt::join(names, ", ")); };
-  return fmt::format("{} has {} where {} has {}", one.wrong_build, listed(one.only_wrong), one.right_build, listed(one.only_right));
+    return fmt::format("{} and {} compute with the same instructions, on other operands", one.wrong_build,
+                       one.right_build);
+  const auto listed = [](const std::set<std::string>& names) {
+    return names.empty() ? "nothing" : fmt::format("{}", fmt::join(names, ", "));
+  };
+  return fmt::format("{} has {} where {} has {}", one.wrong_build, listed(one.only_wrong), one.right_build,
+                     listed(one.only_right));
 }
 
 std::string attribution_of(const Evidence& one) {
   if (one.is_unstable) return std::string(unstable_attribution);
-  if (one.probes[one.shaped->origin->setup].verdict == Verdict::skipped) return "not attributed: it was not run again";
-  if (one.shaped->smallest.specimen.routine.is_ptx && std::ranges::count(one.probes, Verdict::pass, &Probe::verdict) == 0)
+  if (one.probes[one.shaped->origin->setup].verdict == Verdict::skipped)
+    return "not attributed: it was not run again";
+  if (one.shaped->smallest.specimen.routine.is_ptx &&
+      std::ranges::count(one.probes, Verdict::pass, &Probe::verdict) == 0)
     return "fails at every level of every assembler: either they or pixparity misread the PTX manual";
   return attribute(one.probes);
 }
@@ -40,7 +46,8 @@ Cause cause_of(const Group& group, const Hunt& hunt) {
   Cause cause{shaped.id, describe(routine, hunt.setups[origin].device.dialect.syntax)};
   if (hunt.following.shrink && !shaped.is_minimal) cause.subject += " (not fully reduced)";
   cause.probes = lead.probes;
-  if (routine.is_ptx) std::erase_if(cause.probes, [](const Probe& probe) { return probe.verdict == Verdict::skipped; });
+  if (routine.is_ptx)
+    std::erase_if(cause.probes, [](const Probe& probe) { return probe.verdict == Verdict::skipped; });
   cause.attribution = attribution_of(lead);
   cause.instructions = instructions_text(lead);
   for (const Evidence* other : std::span(group).subspan(1)) cause.other_shapes.push_back(other->shaped->id);
@@ -63,9 +70,9 @@ void enter_cause(Run& run, const Group& group, const Hunt& hunt) {
   if (hunt.following.shrink) row.smallest = Size{static_cast<int>(shaped.smallest.specimen.items), 1};
   if (hunt.following.save_root.empty()) return;
   try {
-    row.saved_folder = cause.saved_folder =
-        save_program(hunt.following.save_root, {row.case_name, shaped.smallest, hunt.setups[shaped.origin->setup], cause},
-                     *group[0], run.environment);
+    row.saved_folder = cause.saved_folder = save_program(
+        hunt.following.save_root, {row.case_name, shaped.smallest, hunt.setups[shaped.origin->setup], cause},
+        *group[0], run.environment);
   } catch (const InputError& error) {
     run.notes.push_back(fmt::format("{} was not saved: {}", row.case_name, error.what()));
   }
@@ -85,8 +92,8 @@ void find_causes(Run& run, Hunt& hunt) {
   if (hits.empty() || interrupted()) return;
   const Clock::time_point deadline = time_after(hunt.following.seconds);
   hunt.run([&](int /*lane*/, Examiner& examiner) { return hunt.sorter.take_turn(examiner, deadline); });
-  const std::vector<Evidence> evidence =
-      gather_evidence(hunt.sorter.shapes(), hunt.setups, hunt.crew, hunt.lanes, time_after(hunt.following.seconds));
+  const std::vector<Evidence> evidence = gather_evidence(hunt.sorter.shapes(), hunt.setups, hunt.crew,
+                                                         hunt.lanes, time_after(hunt.following.seconds));
   std::vector<Group> groups = group_by_cause(evidence);
   std::ranges::sort(groups, {}, [](const Group& group) {
     std::size_t meetings = 0;
@@ -95,7 +102,9 @@ void find_causes(Run& run, Hunt& hunt) {
   });
   for (const Group& group : groups) enter_cause(run, group, hunt);
   const auto left = std::ranges::count_if(hits, [](const Hit& hit) { return hit.row->cause.empty(); });
-  if (left != 0) run.notes.push_back(fmt::format("{} of the {} failures were not traced to a finding.", left, hits.size()));
+  if (left != 0)
+    run.notes.push_back(
+        fmt::format("{} of the {} failures were not traced to a finding.", left, hits.size()));
 }
 
 }  // namespace pixparity::hunt

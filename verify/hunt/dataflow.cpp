@@ -58,7 +58,8 @@ class Sweeper {
       sweep_block(node.operands[1], live);
       if (node.op == Op::branch) sweep_block(node.operands[2], other);
       live |= other;
-      is_needed = std::ranges::any_of(std::span(node.operands).subspan(1), [](const Node& block) { return !block.operands.empty(); });
+      is_needed = std::ranges::any_of(std::span(node.operands).subspan(1),
+                                      [](const Node& block) { return !block.operands.empty(); });
     }
     live |= reads_of(node.operands[0]);
     return is_needed;
@@ -83,10 +84,12 @@ class Sweeper {
 
 }  // namespace
 
-std::vector<const Node*> variables_to_clear(const Node& statement, bool spares_target, std::set<Word>& known) {
+std::vector<const Node*> variables_to_clear(const Node& statement, bool spares_target,
+                                            std::set<Word>& known) {
   std::vector<const Node*> unset;
   for (const Node* node : nodes_of(statement)) {
-    const bool counts = node->op == Op::variable || (node->op == Op::set && !(spares_target && node == &statement));
+    const bool counts =
+        node->op == Op::variable || (node->op == Op::set && !(spares_target && node == &statement));
     if (counts && known.insert(node->value).second) unset.push_back(node);
   }
   return unset;

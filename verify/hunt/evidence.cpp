@@ -35,9 +35,15 @@ class Gatherer {
   }
 
  private:
-  static std::span<const Specimen> specimen_of(const Evidence& one) { return {&one.shaped->smallest.specimen, 1}; }
-  static bool is_mismatch(const Evidence& one) { return one.shaped->smallest.observation.verdict == Verdict::mismatch; }
-  [[nodiscard]] const Target& origin_of(const Evidence& one) const { return setups_[one.shaped->origin->setup]; }
+  static std::span<const Specimen> specimen_of(const Evidence& one) {
+    return {&one.shaped->smallest.specimen, 1};
+  }
+  static bool is_mismatch(const Evidence& one) {
+    return one.shaped->smallest.observation.verdict == Verdict::mismatch;
+  }
+  [[nodiscard]] const Target& origin_of(const Evidence& one) const {
+    return setups_[one.shaped->origin->setup];
+  }
 
   /// The origins that take no PTX, but make it on the way to their machine code, as NVIDIA's OpenCL does.
   std::set<const Target*> ptx_makers(std::span<const Evidence> all) {
@@ -46,8 +52,11 @@ class Gatherer {
     crew_.run(1, [&](int /*lane*/, Worker& worker) {
       for (const Evidence& one : all) {
         const Target& origin = origin_of(one);
-        if (origin.device.dialect.ptx_architecture != 0 || origin.device.dialect.is_cpu || !is_mismatch(one) || !tried.insert(&origin).second) continue;
-        if (!Examiner(worker, options_).build_of(specimen_of(one), origin).ptx.empty()) makers.insert(&origin);
+        if (origin.device.dialect.ptx_architecture != 0 || origin.device.dialect.is_cpu ||
+            !is_mismatch(one) || !tried.insert(&origin).second)
+          continue;
+        if (!Examiner(worker, options_).build_of(specimen_of(one), origin).ptx.empty())
+          makers.insert(&origin);
       }
       return false;
     });
@@ -71,7 +80,9 @@ class Gatherer {
     std::vector<std::vector<Evidence*>> made;
     for (Evidence& one : all) {
       if (!is_mismatch(one)) continue;
-      std::size_t& place = open.try_emplace({specimen_of(one)[0].routine.is_ptx, front_end_of(one)}, made.size()).first->second;
+      std::size_t& place =
+          open.try_emplace({specimen_of(one)[0].routine.is_ptx, front_end_of(one)}, made.size())
+              .first->second;
       if (place < made.size() && made[place].size() == shapes_per_build) place = made.size();
       if (place == made.size()) made.emplace_back();
       made[place].push_back(&one);
@@ -87,12 +98,15 @@ class Gatherer {
     for (const Evidence* one : batch) specimens.push_back(specimen_of(*one)[0]);
     const auto attempt = [&](const Target& setup, Worker& worker) {
       std::vector verdicts(batch.size(), Verdict::skipped);
-      const bool applies = !specimens[0].routine.is_ptx || (takes_ptx(setup) && option_words(setup.build).size() == 1);
+      const bool applies =
+          !specimens[0].routine.is_ptx || (takes_ptx(setup) && option_words(setup.build).size() == 1);
       if (!applies || (!is_mismatch(*batch[0]) && Clock::now() > deadline_)) return verdicts;
-      std::ranges::transform(examiner_for(*batch[0], setup, worker).examine(specimens, setup, deadline_), verdicts.begin(), &Observation::verdict);
+      std::ranges::transform(examiner_for(*batch[0], setup, worker).examine(specimens, setup, deadline_),
+                             verdicts.begin(), &Observation::verdict);
       return verdicts;
     };
-    const std::vector<Probing> probings = probe(crew_, lane_count(options_), setups_, batch.size(), 1, attempt);
+    const std::vector<Probing> probings =
+        probe(crew_, lane_count(options_), setups_, batch.size(), 1, attempt);
     for (std::size_t i = 0; i < batch.size(); ++i) batch[i]->probes = probings[i].probes;
   }
 
@@ -101,7 +115,8 @@ class Gatherer {
     one.is_unstable = again == Verdict::pass;
     if (!is_mismatch(one)) return;
     const std::vector copies(repeats, specimen_of(one)[0]);
-    for (const Observation& seen : Examiner(worker, options_).examine(copies, origin_of(one))) one.is_unstable |= seen.verdict == Verdict::pass;
+    for (const Observation& seen : Examiner(worker, options_).examine(copies, origin_of(one)))
+      one.is_unstable |= seen.verdict == Verdict::pass;
     if (const auto pair = nearest_builds(one.probes, one.shaped->origin->setup); pair && !one.is_unstable)
       compare_code(one, pair->first, pair->second, worker);
   }
@@ -140,8 +155,8 @@ class Gatherer {
 
 }  // namespace
 
-std::vector<Evidence> gather_evidence(const std::deque<Shaped>& shapes, std::span<const Target> setups, Crew& crew,
-                                      const LaneOptions& options, Clock::time_point deadline) {
+std::vector<Evidence> gather_evidence(const std::deque<Shaped>& shapes, std::span<const Target> setups,
+                                      Crew& crew, const LaneOptions& options, Clock::time_point deadline) {
   return Gatherer(setups, crew, options, deadline).gather(shapes);
 }
 

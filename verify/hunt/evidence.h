@@ -21,7 +21,7 @@ struct Evidence {
 };
 
 /// What is left at `deadline` is skipped.
-std::vector<Evidence> gather_evidence(const std::deque<Shaped>& shapes, std::span<const Target> setups, Crew& crew,
-                                      const LaneOptions& options, Clock::time_point deadline);
+std::vector<Evidence> gather_evidence(const std::deque<Shaped>& shapes, std::span<const Target> setups,
+                                      Crew& crew, const LaneOptions& options, Clock::time_point deadline);
 
 }  // namespace pixparity::hunt

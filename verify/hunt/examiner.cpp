@@ -32,10 +32,12 @@ std::string obstacle_of(const Specimen& specimen, const Target& setup) {
   const Dialect& dialect = setup.device.dialect;
   if (routine.is_ptx && dialect.ptx_architecture < ptx_architecture_of(routine))
     return fmt::format("it has an instruction of sm_{}", ptx_architecture_of(routine));
-  if (!dialect.limits.has_64_bit_integers && !routine.is_expression()) return "the device has no 64-bit integers";
+  if (!dialect.limits.has_64_bit_integers && !routine.is_expression())
+    return "the device has no 64-bit integers";
   if (!has_float(routine.body)) return "";
   if (setup.build.options.find("fast") != std::string::npos) return "fast math may change its floats";
-  return !dialect.limits.has_denormals && answer_of(specimen).has_denormals ? "the device flushes denormals" : "";
+  return !dialect.limits.has_denormals && answer_of(specimen).has_denormals ? "the device flushes denormals"
+                                                                            : "";
 }
 
 Observation judge_slot(const Specimen& specimen, std::span<const std::uint8_t> slot) {
@@ -84,17 +86,23 @@ Diff diff_of(const Specimen& specimen, const Observation& observation) {
   std::vector<std::string> values;
   for (std::size_t i = 0; i < specimen.columns.size(); ++i) {
     const Word word = specimen.columns[i][item];
-    values.push_back(specimen.routine.samples[i].type() == Type::u64 ? fmt::format("x{} = {:#x}", i, word) : fmt::format("x{} = {}", i, static_cast<std::int64_t>(word)));
+    values.push_back(specimen.routine.samples[i].type() == Type::u64
+                         ? fmt::format("x{} = {:#x}", i, word)
+                         : fmt::format("x{} = {}", i, static_cast<std::int64_t>(word)));
   }
   // Of 64 bits, a sample shows the half that differs.
   const std::size_t size = Record(specimen.routine).places.at(observation.store).size_bytes;
   const int shift = static_cast<std::uint32_t>(observation.expected ^ observation.actual) == 0 ? 32 : 0;
-  return {.samples = observation.wrong_items.size(),
-          .total_samples = specimen.items,
-          .first = WrongSample{"out", static_cast<int>(item), 0, static_cast<int>(observation.store),
-                               size == 1 ? SampleType::u8 : size == 2 ? SampleType::u16 : SampleType::s32,
-                               value_as(Type::s32, observation.expected >> shift), value_as(Type::s32, observation.actual >> shift)},
-          .statistics = values.empty() ? "it has no input" : fmt::format("there {}", fmt::join(values, ", "))};
+  return {
+      .samples = observation.wrong_items.size(),
+      .total_samples = specimen.items,
+      .first = WrongSample{"out", static_cast<int>(item), 0, static_cast<int>(observation.store),
+                           size == 1   ? SampleType::u8
+                           : size == 2 ? SampleType::u16
+                                       : SampleType::s32,
+                           value_as(Type::s32, observation.expected >> shift),
+                           value_as(Type::s32, observation.actual >> shift)},
+      .statistics = values.empty() ? "it has no input" : fmt::format("there {}", fmt::join(values, ", "))};
 }
 
 }  // namespace
@@ -106,7 +114,9 @@ Clock::time_point time_after(double seconds) {
 LaunchList launches_for(std::span<const Specimen> specimens, const Target& setup, Bytes& input) {
   const Dialect& dialect = setup.device.dialect;
   LaunchList list{.build = setup.build,
-                  .programs = {{.name = "hunt", .source = batch_source(specimens, dialect), .is_recorded = specimens[0].routine.is_ptx}},
+                  .programs = {{.name = "hunt",
+                                .source = batch_source(specimens, dialect),
+                                .is_recorded = specimens[0].routine.is_ptx}},
                   .is_guarded = true,
                   .is_throwaway = true};
   if (dialect.syntax == Syntax::cpp) list.programs[0].entries = {std::string(dispatch_entry)};
@@ -148,7 +158,8 @@ Result result_of(const std::string& case_name, const Target& setup, const Specim
   if (!is_divergence(observation.verdict)) return result;
   const std::string text = describe(specimen.routine, setup.device.dialect.syntax);
   const std::ptrdiff_t lines = std::ranges::count(text, '\n') + 1;
-  result.reason = (lines > most_lines ? fmt::format("a program of {} lines", lines) : text) + "\n" + observation.reason;
+  result.reason =
+      (lines > most_lines ? fmt::format("a program of {} lines", lines) : text) + "\n" + observation.reason;
   if (!observation.wrong_items.empty()) result.diff = diff_of(specimen, observation);
   return result;
 }
@@ -161,11 +172,15 @@ std::vector<Observation> Examiner::examine(std::span<const Specimen> specimens, 
   std::vector<Observation> observations;
   std::vector<Specimen> able;
   for (const Specimen& specimen : specimens) {
-    if (observations.emplace_back(Observation{.reason = obstacle_of(specimen, setup)}).reason.empty()) able.push_back(specimen);
+    if (observations.emplace_back(Observation{.reason = obstacle_of(specimen, setup)}).reason.empty())
+      able.push_back(specimen);
   }
-  std::vector<Observation> seen(able.size(), {.reason = "its batch failed, and there was no time to tell why"});
+  std::vector<Observation> seen(able.size(),
+                                {.reason = "its batch failed, and there was no time to tell why"});
   if (!able.empty()) examine_part(able, setup, seen);
-  const auto is_to_blame = [](const Observation& one) { return is_divergence(one.verdict) && one.verdict != Verdict::mismatch; };
+  const auto is_to_blame = [](const Observation& one) {
+    return is_divergence(one.verdict) && one.verdict != Verdict::mismatch;
+  };
   if (std::ranges::any_of(seen, is_to_blame)) unexplained_.reset();
   auto next = seen.begin();
   for (Observation& observation : observations) {

@@ -100,7 +100,8 @@ std::optional<std::string> cuda_call(const Node& node, std::vector<std::string> 
   }
   if (lane_bits(node.type) == 64) {
     if (spellings.cuda_long.empty()) return std::nullopt;
-    return cast_to(node.result_type(), call_text(filled(spellings.cuda_long, {is_signed(node.type) ? "" : "u"}), operands));
+    return cast_to(node.result_type(),
+                   call_text(filled(spellings.cuda_long, {is_signed(node.type) ? "" : "u"}), operands));
   }
   const std::string_view function = node.type == Type::u32 ? spellings.cuda_u32 : spellings.cuda_s32;
   if (function.empty()) return std::nullopt;
@@ -120,7 +121,8 @@ std::optional<std::string> opencl_call(const Node& node, std::vector<std::string
   if (!is_packed(node.type)) {
     if (spellings.opencl.empty()) return std::nullopt;
     const std::string call = call_text(spellings.opencl, operands);
-    const bool changes_type = node.op == Op::abs || node.op == Op::abs_diff || node.result_type() != node.type;
+    const bool changes_type =
+        node.op == Op::abs || node.op == Op::abs_diff || node.result_type() != node.type;
     return changes_type ? cast_to(node.result_type(), call) : call;
   }
   for (std::string& operand : operands) operand = call_text("as_" + opencl_type(node.type), {operand});
@@ -146,10 +148,12 @@ std::string scalar_body(const Node& node, const std::string& formula) {
   const std::string wide = bits < 32 ? "s32" : only_compares || bits == 64 ? name_of(node.type) : "s64";
   std::string body;
   for (std::size_t i = 0; i < 3; ++i) {
-    if (mentions(formula, std::string(1, "abc"[i]))) body += fmt::format("  const {} {} = {};\n", wide, "abc"[i], "ABC"[i]);
+    if (mentions(formula, std::string(1, "abc"[i])))
+      body += fmt::format("  const {} {} = {};\n", wide, "abc"[i], "ABC"[i]);
   }
-  return body + (mentions(formula, "return") ? fmt::format("  {}\n", formula)
-                                             : fmt::format("  return ({})({});\n", name_of(node.result_type()), formula));
+  return body + (mentions(formula, "return")
+                     ? fmt::format("  {}\n", formula)
+                     : fmt::format("  return ({})({});\n", name_of(node.result_type()), formula));
 }
 
 /// Of a function of A, B, C and D.
@@ -159,9 +163,10 @@ std::string portable_body(const Node& node, Syntax syntax) {
   const Type lane = scalar_type(bits, is_signed(node.type));
   const Spellings& spellings = spellings_of(node.op);
   const Type limited = bits == 64 ? Type::s32 : lane;
-  const std::string formula = fmt::format(
-      fmt::runtime(bits == 64 && !spellings.portable_long.empty() ? spellings.portable_long : spellings.portable),
-      least(limited), most(limited), bits, name_of(lane), name_of(scalar_type(bits, false)));
+  const std::string formula =
+      fmt::format(fmt::runtime(bits == 64 && !spellings.portable_long.empty() ? spellings.portable_long
+                                                                              : spellings.portable),
+                  least(limited), most(limited), bits, name_of(lane), name_of(scalar_type(bits, false)));
   if (!is_packed(node.type) || node.op == Op::pack_sat) return scalar_body(node, formula);
   std::vector<std::string> values;
   for (std::size_t i = 0; i < std::min<std::size_t>(2, node.operands.size()); ++i)
@@ -205,13 +210,15 @@ std::string ExpressionWriter::definitions() const {
 std::string ExpressionWriter::operand(const Node& node, std::size_t index) {
   const Node& from = node.operands[index];
   const Type wanted = node.operand_type(index);
-  return from.op == Op::constant ? literal(wanted, from.value) : converted(wanted, from.result_type(), text(from));
+  return from.op == Op::constant ? literal(wanted, from.value)
+                                 : converted(wanted, from.result_type(), text(from));
 }
 
 std::string ExpressionWriter::converted(Type to, Type from, const std::string& text) {
   if (to == from) return text;
   if (from != Type::f32) return cast_to(to, text);
-  return to == Type::pred ? fmt::format("({} != 0.0f)", text) : converted(to, Type::s32, float_call("to_s32({0})", {text}));
+  return to == Type::pred ? fmt::format("({} != 0.0f)", text)
+                          : converted(to, Type::s32, float_call("to_s32({0})", {text}));
 }
 
 std::string ExpressionWriter::variable(Word number) const {

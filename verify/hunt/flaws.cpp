@@ -20,12 +20,15 @@ std::string flaw_of_operand(const Node& node, std::size_t index) {
   const Operator& entry = operator_of(node.op);
   const Node& operand = node.operands[index];
   const char letter = entry.operands == "*" ? '*' : entry.operands[index];
-  if ((letter == 'B') != (operand.op == Op::block) || (letter == 'B' || letter == '*') != operand.is_statement())
+  if ((letter == 'B') != (operand.op == Op::block) ||
+      (letter == 'B' || letter == '*') != operand.is_statement())
     return fmt::format("{} cannot be operand {} of {}", operator_of(operand.op).name, index + 1, entry.name);
   if (operand.family() == Family::collective && node.op != Op::set)
     return fmt::format("{} must be the whole value of a variable", operator_of(operand.op).name);
   if (operand.op != Op::constant)
-    return letter == 'k' || letter == 'K' ? fmt::format("the last operands of {} must be constants", entry.name) : "";
+    return letter == 'k' || letter == 'K'
+               ? fmt::format("the last operands of {} must be constants", entry.name)
+               : "";
   if (node.operand_type(index) != Type::f32) return "";
   const auto number = std::bit_cast<float>(static_cast<std::uint32_t>(operand.value));
   return number == 0 || std::isnormal(number) ? "" : "a float constant must be zero or normal";
@@ -38,7 +41,8 @@ std::string flaw_of_chain(const Node& chain) {
     return (sum.op == Op::add || sum.op == Op::sub) && sum.op == chain.operands[0].operands[0].op &&
            (sum.type == Type::u32 || sum.type == Type::u64);
   };
-  return std::ranges::all_of(chain.operands, is_limb) ? "" : "a chain sets sums, or differences, of u32 or u64";
+  return std::ranges::all_of(chain.operands, is_limb) ? ""
+                                                      : "a chain sets sums, or differences, of u32 or u64";
 }
 
 std::string flaw_of_node(const Node& node, bool is_ptx) {
@@ -81,7 +85,8 @@ std::string flaw_of_flow(const Node& body) {
   std::map<Word, Type> variables;
   for (const Node* node : nodes_of(body)) {
     if ((node->op == Op::variable || node->op == Op::set) &&
-        (node->value >= max_variables || variables.try_emplace(node->value, node->type).first->second != node->type))
+        (node->value >= max_variables ||
+         variables.try_emplace(node->value, node->type).first->second != node->type))
       return fmt::format("v{} must have one type, and a number below {}", node->value, max_variables);
     if (diverges_round_collective(*node)) return "some items could miss a collective";
     const auto is_plain = [](const Node& one) { return one.op == Op::set || one.op == Op::store; };
@@ -89,7 +94,9 @@ std::string flaw_of_flow(const Node& body) {
       return "a guard can only set and store";
   }
   if (can_leave(body)) return "leave is outside any loop";
-  return most_iterations(body) > max_iterations ? fmt::format("its loops could run over {} times", max_iterations) : "";
+  return most_iterations(body) > max_iterations
+             ? fmt::format("its loops could run over {} times", max_iterations)
+             : "";
 }
 
 std::string flaw_of_layout(const Routine& routine) {

@@ -12,7 +12,8 @@ std::string name_stem(Kind kind, std::uint64_t seed) {
 
 Specimen generate(Kind kind, std::uint64_t seed, std::uint64_t number) {
   Random random(stable_hash(name_stem(kind, seed) + std::to_string(number)));
-  return kind == Kind::expressions ? generate_expression(random) : generate_statements(random, kind == Kind::ptx);
+  return kind == Kind::expressions ? generate_expression(random)
+                                   : generate_statements(random, kind == Kind::ptx);
 }
 
 }  // namespace pixparity::hunt

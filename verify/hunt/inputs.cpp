@@ -33,31 +33,31 @@ Word edge_long(Random& random) {
 }
 
 void lay_out(Routine& made, Random& random, int sample_count, Type type) {
-    const int style = random.between(0, 7);
-    const int type_bits = lane_bits(type);
-    const int odd_bits = random.between(9, 15);
-    int end_bits = style == 7 ? 8 * sample_count : 0;
-    for (int i = 0; i < sample_count; ++i) {
-      Field field{.has_sign = random.one_in(4) != is_signed(type)};
-      if (style == 7) {  // High bytes first, then the low bits together.
-        field.runs = {{8 * i, 8}, {end_bits, odd_bits - 8}};
-      } else if (style == 6) {  // A stream of bits.
-        const int gap_bits = random.one_in(4) ? random.between(1, 7) : 0;
-        field.runs = {{end_bits + gap_bits, random.one_in(2) ? odd_bits : random.between(1, 24)}};
-      } else {
-        const int bits = style < 4 ? type_bits : 8 << random.between(0, 2);
-        field.runs = {{static_cast<int>(round_up(end_bits, bits)), bits}};
-      }
-      const BitRun last = field.runs.back();
-      end_bits = last.offset_bits + last.bits;
-      if (style == 5 && last.bits == 16)  // Big-endian.
-        field.runs = {{last.offset_bits, 8}, {last.offset_bits + 8, 8}};
-      made.samples.push_back(std::move(field));
+  const int style = random.between(0, 7);
+  const int type_bits = lane_bits(type);
+  const int odd_bits = random.between(9, 15);
+  int end_bits = style == 7 ? 8 * sample_count : 0;
+  for (int i = 0; i < sample_count; ++i) {
+    Field field{.has_sign = random.one_in(4) != is_signed(type)};
+    if (style == 7) {  // High bytes first, then the low bits together.
+      field.runs = {{8 * i, 8}, {end_bits, odd_bits - 8}};
+    } else if (style == 6) {  // A stream of bits.
+      const int gap_bits = random.one_in(4) ? random.between(1, 7) : 0;
+      field.runs = {{end_bits + gap_bits, random.one_in(2) ? odd_bits : random.between(1, 24)}};
+    } else {
+      const int bits = style < 4 ? type_bits : 8 << random.between(0, 2);
+      field.runs = {{static_cast<int>(round_up(end_bits, bits)), bits}};
     }
-    const Load natural = type_bits == 32 ? Load::words : type_bits == 16 ? Load::halves : Load::bytes;
-    made.load = style < 2 ? natural : static_cast<Load>(random.between(0, Names<Load>::names.size() - 1));
-    made.group_bytes = static_cast<int>(round_up(divide_up(end_bits, 8), align_bytes(made.load)));
+    const BitRun last = field.runs.back();
+    end_bits = last.offset_bits + last.bits;
+    if (style == 5 && last.bits == 16)  // Big-endian.
+      field.runs = {{last.offset_bits, 8}, {last.offset_bits + 8, 8}};
+    made.samples.push_back(std::move(field));
   }
+  const Load natural = type_bits == 32 ? Load::words : type_bits == 16 ? Load::halves : Load::bytes;
+  made.load = style < 2 ? natural : static_cast<Load>(random.between(0, Names<Load>::names.size() - 1));
+  made.group_bytes = static_cast<int>(round_up(divide_up(end_bits, 8), align_bytes(made.load)));
+}
 
 void fill_columns(Specimen& specimen, Random& random) {
   Column constants{0};
@@ -78,7 +78,8 @@ void fill_columns(Specimen& specimen, Random& random) {
       } else if (kind == 2) {
         word = random.bits();
       } else {
-        word = field.bits() == 64 ? edge_long(random) : edge_word(random, std::min(field.bits(), random.pick(lane_widths)));
+        word = field.bits() == 64 ? edge_long(random)
+                                  : edge_word(random, std::min(field.bits(), random.pick(lane_widths)));
       }
       column[item] = low_value(word, field.bits(), field.has_sign);
     }

@@ -25,7 +25,8 @@ Word warp_result(const Node& node, std::span<const Word> warp) {
   if (node.op == Op::warp_max)
     return std::ranges::max(warp, {}, [](Word word) { return static_cast<std::int64_t>(word); });
   Word sum = 0;
-  for (std::size_t lane = 0; lane < warp.size(); ++lane) sum += warp[lane] << (node.op == Op::ballot ? lane : 0);
+  for (std::size_t lane = 0; lane < warp.size(); ++lane)
+    sum += warp[lane] << (node.op == Op::ballot ? lane : 0);
   return sum & low_mask(32);
 }
 
@@ -81,8 +82,8 @@ class Machine {
     Column results = filled(0);
     for_active([&](std::size_t item) { results[item] = item_result(node, operands, item); });
     if (node.result_type() == Type::f32) {
-      answer.has_denormals |=
-          std::ranges::any_of(results, [](Word word) { return std::fpclassify(float_of(word)) == FP_SUBNORMAL; });
+      answer.has_denormals |= std::ranges::any_of(
+          results, [](Word word) { return std::fpclassify(float_of(word)) == FP_SUBNORMAL; });
     }
     return results;
   }
@@ -120,7 +121,8 @@ class Machine {
 
   void store(const Record::Place& place, const Column& values) {
     for_active([&](std::size_t item) {
-      std::memcpy(&answer.records[item * record_.size_bytes + place.offset_bytes], &values[item], place.size_bytes);
+      std::memcpy(&answer.records[item * record_.size_bytes + place.offset_bytes], &values[item],
+                  place.size_bytes);
     });
   }
 
@@ -196,7 +198,9 @@ void put_field(std::uint8_t* group, const Field& field, Word value) {
 
 Answer answer_of(const Specimen& specimen) { return Machine(specimen, false).answer; }
 
-std::map<const Node*, Column> first_values(const Specimen& specimen) { return Machine(specimen, true).firsts; }
+std::map<const Node*, Column> first_values(const Specimen& specimen) {
+  return Machine(specimen, true).firsts;
+}
 
 Bytes packed_input(const Specimen& specimen) {
   const Routine& routine = specimen.routine;

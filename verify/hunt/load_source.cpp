@@ -21,11 +21,13 @@ class LoadWriter {
     std::vector<std::string> samples;
     for (std::size_t i = 0; i < routine_.samples.size(); ++i) {
       const Field& field = routine_.samples[i];
-      if (!is_parameter(field, dialect_)) samples.push_back(fmt::format("const {} x{} = {};", name_of(field.type()), i, value(field)));
+      if (!is_parameter(field, dialect_))
+        samples.push_back(fmt::format("const {} x{} = {};", name_of(field.type()), i, value(field)));
     }
     if (samples.empty()) return {};
     std::vector<std::string> all = declarations();
-    all.insert(all.begin(), fmt::format("{}const u8* p = in + i * {};", syntax_ == Syntax::opencl ? "__global " : "", routine_.group_bytes));
+    all.insert(all.begin(), fmt::format("{}const u8* p = in + i * {};",
+                                        syntax_ == Syntax::opencl ? "__global " : "", routine_.group_bytes));
     all.insert(all.end(), samples.begin(), samples.end());
     return all;
   }
@@ -67,7 +69,9 @@ class LoadWriter {
         const int start = std::max(run.offset_bits, (end - 1) / unit_bits_ * unit_bits_);
         const std::string text = piece({start, end - start});
         position -= end - start;
-        pieces.push_back(position == 0 ? text : fmt::format("({}){} << {}", field.bits() > 32 ? "u64" : "u32", text, position));
+        pieces.push_back(
+            position == 0 ? text
+                          : fmt::format("({}){} << {}", field.bits() > 32 ? "u64" : "u32", text, position));
         end = start;
       }
     }
@@ -114,6 +118,8 @@ class LoadWriter {
 
 }  // namespace
 
-Lines load_lines(const Routine& routine, const Dialect& dialect) { return LoadWriter(routine, dialect).lines(); }
+Lines load_lines(const Routine& routine, const Dialect& dialect) {
+  return LoadWriter(routine, dialect).lines();
+}
 
 }  // namespace pixparity::hunt

@@ -59,8 +59,10 @@ class NotationReader {
     }
     Node constant;
     const bool is_hex = text.starts_with("0x");
-    const auto [end, error] = std::from_chars(text.begin() + (is_hex ? 2 : 0), text.end(), constant.value, is_hex ? 16 : 10);
-    if (error != std::errc() || end != text.end()) throw InputError(fmt::format("'{}' is not a constant", text));
+    const auto [end, error] =
+        std::from_chars(text.begin() + (is_hex ? 2 : 0), text.end(), constant.value, is_hex ? 16 : 10);
+    if (error != std::errc() || end != text.end())
+      throw InputError(fmt::format("'{}' is not a constant", text));
     return constant;
   }
 

@@ -19,13 +19,15 @@ std::vector<Node> operations_on(std::span<const Type> types, bool is_ptx, bool a
     for (const Type type : types) {
       if (entry.takes(type) && (!is_ptx || has_ptx(entry.op, type))) taken.push_back(type);
     }
-    for (int i = 0; !taken.empty() && i < weight_of(entry); ++i) all.push_back({entry.op, taken[i % taken.size()]});
+    for (int i = 0; !taken.empty() && i < weight_of(entry); ++i)
+      all.push_back({entry.op, taken[i % taken.size()]});
   }
   return all;
 }
 
 std::vector<Type> operand_types(Random& random) {
-  constexpr std::array others{Type::s16, Type::s16, Type::s64, Type::s64, Type::s64, Type::s8, Type::f32, Type::pred, Type::s16x2, Type::s8x4};
+  constexpr std::array others{Type::s16, Type::s16, Type::s64,  Type::s64,   Type::s64,
+                              Type::s8,  Type::f32, Type::pred, Type::s16x2, Type::s8x4};
   std::vector<Type> types;
   const auto add = [&](Type type) { types.insert(types.end(), {type, with_other_sign(type)}); };
   for (int count = random.pick(std::array{0, 0, 0, 1, 1, 2, 4}); count > 0; --count) add(random.pick(others));
@@ -47,9 +49,18 @@ Palette::Palette(Random& random, bool is_ptx)
   }
   if (random.one_in(8)) {
     taken.insert(taken.end(), {Type::u32, Type::s32});
-    for (int count = 0; count < 2; ++count) collectives.push_back(random.pick(operations_on(taken, is_ptx, true)));
+    for (int count = 0; count < 2; ++count)
+      collectives.push_back(random.pick(operations_on(taken, is_ptx, true)));
   }
-  for (const auto& [op, rarity] : {std::pair{Op::branch, 2}, {Op::branch, 4}, {Op::guard, 3}, {Op::loop_up, 5}, {Op::loop_down, 5}, {Op::loop_do, 5}, {Op::leave, 4}, {Op::chain, 6}, {Op::store, 6}}) {
+  for (const auto& [op, rarity] : {std::pair{Op::branch, 2},
+                                   {Op::branch, 4},
+                                   {Op::guard, 3},
+                                   {Op::loop_up, 5},
+                                   {Op::loop_down, 5},
+                                   {Op::loop_do, 5},
+                                   {Op::leave, 4},
+                                   {Op::chain, 6},
+                                   {Op::store, 6}}) {
     if (random.one_in(rarity)) constructs.push_back(op);
   }
   for (int count = random.between(2, 4); count > 0; --count)

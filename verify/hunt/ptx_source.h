@@ -5,7 +5,8 @@
 
 namespace pixparity::hunt {
 
-/// Routine N is the kernel kN(in, out, count, its uniform samples), for one block with a thread for each item.
+/// Routine N is the kernel kN(in, out, count, its uniform samples), for one block with a thread for each
+/// item.
 std::string ptx_source(std::span<const Specimen> specimens, int architecture);
 
 /// The instructions alone, for a reader.

@@ -21,18 +21,21 @@ std::string immediate(Type type, Word bits) {
   if (type == Type::f32) return fmt::format("0f{:08x}", word);
   const auto number = static_cast<std::int64_t>(word);
   const bool is_short = number < 256 && number > (is_signed(type) ? -256 : -1);
-  return is_short ? std::to_string(number) : fmt::format("{:#x}", word & low_mask(lane_bits(register_type(type))));
+  return is_short ? std::to_string(number)
+                  : fmt::format("{:#x}", word & low_mask(lane_bits(register_type(type))));
 }
 
 std::string opcode_of(const Node& node) {
-  return fmt::format(fmt::runtime(ptx_spelling(node.op, node.type)->opcode), fmt::arg("t", name_of(node.type)),
-                     fmt::arg("w", lane_bits(node.type)), fmt::arg("s", is_signed(node.type) ? 's' : 'u'),
+  return fmt::format(fmt::runtime(ptx_spelling(node.op, node.type)->opcode),
+                     fmt::arg("t", name_of(node.type)), fmt::arg("w", lane_bits(node.type)),
+                     fmt::arg("s", is_signed(node.type) ? 's' : 'u'),
                      fmt::arg("n", 32 / lane_bits(node.type)));
 }
 
 /// The bits of an operand that count, where the instruction would take notice of others; else 0.
 Word mask_of(const Node& node, std::size_t index) {
-  if (node.op == Op::shl || node.op == Op::shr) return index == 1 ? std::max(32, lane_bits(node.type)) - 1 : 0;
+  if (node.op == Op::shl || node.op == Op::shr)
+    return index == 1 ? std::max(32, lane_bits(node.type)) - 1 : 0;
   if (node.op == Op::byte_perm) return index == 2 ? 0x7777 : 0;
   if (node.op == Op::lop3) return index == 3 ? 255 : 0;
   if (operator_of(node.op).operands[index] != 'u') return 0;
@@ -43,7 +46,9 @@ Word mask_of(const Node& node, std::size_t index) {
 
 }  // namespace
 
-Type register_type(Type type) { return lane_bits(carrier(type)) == 8 ? scalar_type(32, is_signed(type)) : carrier(type); }
+Type register_type(Type type) {
+  return lane_bits(carrier(type)) == 8 ? scalar_type(32, is_signed(type)) : carrier(type);
+}
 
 std::string move_opcode(Type type) {
   return type == Type::pred ? "mov.pred" : fmt::format("mov.b{}", lane_bits(register_type(type)));
@@ -61,9 +66,11 @@ std::string PtxValues::variable(const Node& node) {
 }
 
 std::string PtxValues::declarations() const {
-  const std::map<char, std::string_view> types{{'p', "pred"}, {'h', "b16"}, {'r', "b32"}, {'d', "b64"}, {'f', "f32"}};
+  const std::map<char, std::string_view> types{
+      {'p', "pred"}, {'h', "b16"}, {'r', "b32"}, {'d', "b64"}, {'f', "f32"}};
   std::string text;
-  for (const auto& [letter, count] : counts_) text += fmt::format("  .reg .{} %{}<{}>;\n", types.at(letter), letter, count);
+  for (const auto& [letter, count] : counts_)
+    text += fmt::format("  .reg .{} %{}<{}>;\n", types.at(letter), letter, count);
   return text;
 }
 
@@ -89,7 +96,8 @@ std::string PtxValues::operand(const Node& node, std::size_t index) {
   }
   if (wanted != Type::pred) return immediate(wanted, from.value);
   const Type first = node.operand_type(index);
-  return in_register(wanted, immediate(wanted, hunt::converted(wanted, first, constant_as(first, from.value))));
+  return in_register(wanted,
+                     immediate(wanted, hunt::converted(wanted, first, constant_as(first, from.value))));
 }
 
 std::string PtxValues::converted(Type to, const Value& value) {
@@ -100,7 +108,8 @@ std::string PtxValues::converted(Type to, const Value& value) {
   };
   if (from == Type::pred) {
     const Word one = hunt::converted(to, from, 1);
-    return emit("selp." + name_of(register_type(to)), to, {immediate(to, one), immediate(to, 0), value.text}).text;
+    return emit("selp." + name_of(register_type(to)), to, {immediate(to, one), immediate(to, 0), value.text})
+        .text;
   }
   if (to == Type::pred)
     return emit(opcode_of({Op::not_equal, from}), to, {value.text, immediate(from, 0)}).text;
@@ -120,7 +129,8 @@ PtxValues::Value PtxValues::value(const Node& node) {
   if (node.op == Op::join || node.op == Op::high) return halves(node);
   const bool combines = node.type == Type::pred && node.operands.size() == 2;
   if ((combines || node.op == Op::mask) && is_comparison(node.operands[0].op)) return fused_comparison(node);
-  if (node.op == Op::mask) return emit("selp." + name_of(node.type), node.type, {"-1", "0", operand(node, 0)});
+  if (node.op == Op::mask)
+    return emit("selp." + name_of(node.type), node.type, {"-1", "0", operand(node, 0)});
   if (node.op != Op::float_bits) return spelled(node);
   const std::string number = in_register(Type::f32, operand(node, 0));
   const std::string no_zero_sign = emit("add.rn.f32", Type::f32, {number, "0f00000000"}).text;
@@ -144,14 +154,18 @@ PtxValues::Value PtxValues::spelled(const Node& node) {
     given.resize(4, "0");
     for (const std::string& word : split(order, ' ')) {
       const std::size_t index = word[0] - '0';
-      if (word.ends_with('!')) given[index] = in_register(node.operand_type(std::min(index, node.operands.size() - 1)), given[index]);
+      if (word.ends_with('!'))
+        given[index] =
+            in_register(node.operand_type(std::min(index, node.operands.size() - 1)), given[index]);
       operands.push_back(word[0] == '=' ? word.substr(1) : given[index]);
     }
   }
   std::string opcode = opcode_of(node);
   constexpr std::array modes{".f4e", ".b4e", ".rc8", ".ecl", ".ecr", ".rc16"};
-  if (node.op == Op::permute_mode) opcode += modes.at(constant_as(Type::u32, node.operands[3].value) % modes.size());
-  return emit(std::move(opcode), is_comparison(node.op) ? Type::pred : node.result_type(), std::move(operands));
+  if (node.op == Op::permute_mode)
+    opcode += modes.at(constant_as(Type::u32, node.operands[3].value) % modes.size());
+  return emit(std::move(opcode), is_comparison(node.op) ? Type::pred : node.result_type(),
+              std::move(operands));
 }
 
 // "setp.lt.s32" becomes "set.lt.u32.s32", or "setp.lt.and.s32".
@@ -164,14 +178,17 @@ PtxValues::Value PtxValues::fused_comparison(const Node& node) {
   } else {
     operands.push_back(operand(node, 1));
   }
-  words.insert(words.begin() + 2, node.op == Op::mask ? name_of(node.type) : std::string(operator_of(node.op).name));
+  words.insert(words.begin() + 2,
+               node.op == Op::mask ? name_of(node.type) : std::string(operator_of(node.op).name));
   return emit(fmt::format("{}", fmt::join(words, ".")), node.type, std::move(operands));
 }
 
 PtxValues::Value PtxValues::halves(const Node& node) {
   std::vector<std::string> given;
-  for (std::size_t i = 0; i < node.operands.size(); ++i) given.push_back(in_register(node.operand_type(i), operand(node, i)));
-  if (node.op == Op::join) return emit(move_opcode(node.type), node.type, {fmt::format("{{{}}}", fmt::join(given, ", "))});
+  for (std::size_t i = 0; i < node.operands.size(); ++i)
+    given.push_back(in_register(node.operand_type(i), operand(node, i)));
+  if (node.op == Op::join)
+    return emit(move_opcode(node.type), node.type, {fmt::format("{{{}}}", fmt::join(given, ", "))});
   Value high{fresh(node.result_type()), node.result_type()};
   code.push_back({move_opcode(node.type), {fmt::format("{{_, {}}}", high.text), given[0]}});
   return high;
@@ -182,7 +199,8 @@ PtxValues::Value PtxValues::exchange(const Node& node) {
   const std::string partner = spelled_operand(node, 1);
   const std::string base = emit("mov.u32", Type::u32, {"lanes"}).text;
   const auto place = [&](const std::string& item) {
-    return "[" + emit("mad.lo.u32", Type::u32, {item, std::to_string(lane_bits(node.type) / 8), base}).text + "]";
+    return "[" + emit("mad.lo.u32", Type::u32, {item, std::to_string(lane_bits(node.type) / 8), base}).text +
+           "]";
   };
   code.push_back({"st.shared." + name_of(node.type), {place(thread), offered}});
   code.push_back({"bar.sync", {"0"}});

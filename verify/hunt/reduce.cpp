@@ -19,8 +19,10 @@ constexpr std::int64_t nodes_per_kernel = 25;
 std::uint64_t digest_of(const Specimen& specimen) {
   const Routine& routine = specimen.routine;
   std::string text = notation_of(routine.body) + name_of(routine.load);
-  for (const Field& field : routine.samples) text += std::to_string(field.bits()) + (field.is_uniform ? "u" : ",");
-  for (const Column& column : specimen.columns) text.append(reinterpret_cast<const char*>(column.data()), column.size() * sizeof(Word));
+  for (const Field& field : routine.samples)
+    text += std::to_string(field.bits()) + (field.is_uniform ? "u" : ",");
+  for (const Column& column : specimen.columns)
+    text.append(reinterpret_cast<const char*>(column.data()), column.size() * sizeof(Word));
   return stable_hash(text);
 }
 
@@ -31,7 +33,8 @@ std::vector<Specimen> take_spread(std::vector<Specimen>& candidates) {
   const std::size_t step = 1 + nodes / nodes_per_build;
   std::vector<Specimen> taken;
   std::vector<Specimen> left;
-  for (std::size_t i = 0; i < candidates.size(); ++i) (i % step == 0 ? taken : left).push_back(std::move(candidates[i]));
+  for (std::size_t i = 0; i < candidates.size(); ++i)
+    (i % step == 0 ? taken : left).push_back(std::move(candidates[i]));
   candidates = std::move(left);
   return taken;
 }
@@ -47,12 +50,15 @@ Specimen with_simple_items(const Specimen& specimen, std::span<const std::size_t
     for (std::size_t i = 0; i < samples.size(); ++i) {
       const Word word = samples[i].is_uniform ? specimen.columns[i][0] : word_of(i);
       const std::int64_t value = low_value(word, samples[i].bits(), samples[i].has_sign);
-      item.first += std::bit_width(value < 0 ? 0 - 2 * static_cast<Word>(value) - 1 : static_cast<Word>(value)) + (value < 0 ? 1 : 0);
+      item.first +=
+          std::bit_width(value < 0 ? 0 - 2 * static_cast<Word>(value) - 1 : static_cast<Word>(value)) +
+          (value < 0 ? 1 : 0);
       item.second.push_back(value);
     }
     items.insert(std::move(item));
   };
-  for (unsigned digits = 0; digits < 256; ++digits) add([&](std::size_t i) { return small[(digits >> 2 * (i % 4)) & 3]; });
+  for (unsigned digits = 0; digits < 256; ++digits)
+    add([&](std::size_t i) { return small[(digits >> 2 * (i % 4)) & 3]; });
   for (const std::size_t own : own_items) {
     for (std::size_t zeroed = 0; zeroed <= samples.size(); ++zeroed)
       add([&](std::size_t i) { return i == zeroed ? 0 : specimen.columns[i][own]; });

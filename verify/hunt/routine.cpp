@@ -38,7 +38,9 @@ bool has_collective(const Node& node) {
   return node.family() == Family::collective || std::ranges::any_of(node.operands, has_collective);
 }
 
-bool has_float(const Node& node) { return node.type == Type::f32 || std::ranges::any_of(node.operands, has_float); }
+bool has_float(const Node& node) {
+  return node.type == Type::f32 || std::ranges::any_of(node.operands, has_float);
+}
 
 bool has_loop(const Node& node) { return is_loop(node.op) || std::ranges::any_of(node.operands, has_loop); }
 

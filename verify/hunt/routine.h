@@ -28,7 +28,9 @@ struct Node {
   }
 };
 
-inline Node block_of(std::vector<Node> statements) { return {Op::block, Type::u32, 0, std::move(statements)}; }
+inline Node block_of(std::vector<Node> statements) {
+  return {Op::block, Type::u32, 0, std::move(statements)};
+}
 
 /// Keeps all of its bits.
 Node store_of(Node value);

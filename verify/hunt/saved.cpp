@@ -19,19 +19,29 @@ std::string what_differs(const ReducedFault& fault) {
   const Result result = result_of(fault.case_name, fault.setup, specimen, observation);
   if (!result.diff) return observation.reason;
   const bool has_one = Record(specimen.routine).places.size() == 1;
-  return fmt::format("{}Item {} gives {:#x} in place of {:#x}; {}.", has_one ? "" : fmt::format("Store {}, counted from 0: ", observation.store),
-                     observation.wrong_items[0], observation.actual, observation.expected, result.diff->statistics);
+  return fmt::format("{}Item {} gives {:#x} in place of {:#x}; {}.",
+                     has_one ? "" : fmt::format("Store {}, counted from 0: ", observation.store),
+                     observation.wrong_items[0], observation.actual, observation.expected,
+                     result.diff->statistics);
 }
 
-std::string report_text(const ReducedFault& fault, const Reproducer& reproducer, const Environment& environment) {
+std::string report_text(const ReducedFault& fault, const Reproducer& reproducer,
+                        const Environment& environment) {
   const Cause& cause = fault.cause;
   const std::string compiler = compiler_of(fault.setup).version;
-  std::string text = fmt::format("# {} from a small {} program\n\n## What happens\n\nEach item, a thread on a GPU, runs this:\n\n{}{}",
-                                 trouble_of(fault.smallest.observation.verdict), fault.smallest.specimen.routine.is_ptx ? "PTX" : split(language_of(fault.setup.device).name, ' ').back(),
-                                 fenced(cause.subject), fenced(what_differs(fault)));
+  std::string text = fmt::format(
+      "# {} from a small {} program\n\n## What happens\n\nEach item, a thread on a GPU, runs this:\n\n{}{}",
+      trouble_of(fault.smallest.observation.verdict),
+      fault.smallest.specimen.routine.is_ptx ? "PTX"
+                                             : split(language_of(fault.setup.device).name, ' ').back(),
+      fenced(cause.subject), fenced(what_differs(fault)));
   text += "With other compilers and options it is:\n\n" + fenced(cause.attribution);
-  if (!cause.instructions.empty()) text += "The machine code is in `wrong.sass` and `right.sass`:\n\n" + fenced(cause.instructions);
-  text += how_to_reproduce(reproducer, "") + "## Environment\n\n" + fenced(environment_text(fault.setup.device, compiler, environment));
+  if (!cause.instructions.empty())
+    text += "The machine code is in `wrong.sass` and `right.sass`:\n\n" + fenced(cause.instructions);
+  text += how_to_reproduce(reproducer, "");
+  if (fault.smallest.specimen.routine.is_ptx)
+    text += "`PTXAS=PATH ./reproducer` tries another release of ptxas.\n\n";
+  text += "## Environment\n\n" + fenced(environment_text(fault.setup.device, compiler, environment));
   return text.substr(0, text.size() - 1);
 }
 
@@ -41,24 +51,30 @@ Reproducer reproducer_of(const ReducedFault& fault) {
   const auto& [specimen, observation] = fault.smallest;
   std::vector<std::string> lines = split(fault.cause.subject, '\n');
   if (!observation.wrong_items.empty()) lines.push_back(what_differs(fault));
-  lines.push_back(fmt::format("Found by pixparity as a {} in {}, on {}, built by {}.", name_of(observation.verdict), fault.case_name,
-                              fault.setup.device.name, compiler_of(fault.setup).version));
+  lines.push_back(fmt::format("Found by pixparity as a {} in {}, on {}, built by {}.",
+                              name_of(observation.verdict), fault.case_name, fault.setup.device.name,
+                              compiler_of(fault.setup).version));
   lines.push_back(fmt::format("Verdict: {}.", fault.cause.attribution));
 
   const std::size_t record_bytes = Record(specimen.routine).size_bytes;
   const std::size_t unit = record_bytes % 4 == 0 ? 4 : record_bytes % 2 == 0 ? 2 : 1;
   const SampleType type = std::array{SampleType::u8, SampleType::u16, SampleType::s32}.at(unit / 2);
-  const Plane expected{"out", {static_cast<int>(specimen.items * record_bytes / unit), 1, 1, type}, answer_of(specimen).records};
+  const Plane expected{"out",
+                       {static_cast<int>(specimen.items * record_bytes / unit), 1, 1, type},
+                       answer_of(specimen).records};
   Bytes input;
   LaunchList list = launches_for({&specimen, 1}, fault.setup, input);
   list.outputs[0].shape = expected.shape;
-  return make_reproducer({fault.setup, std::move(list), {input}, {&expected, 1}, observation.verdict, std::move(lines)});
+  return make_reproducer(
+      {fault.setup, std::move(list), {input}, {&expected, 1}, observation.verdict, std::move(lines)});
 }
 
-fs::path save_program(const fs::path& root, const ReducedFault& fault, const Evidence& evidence, const Environment& environment) {
+fs::path save_program(const fs::path& root, const ReducedFault& fault, const Evidence& evidence,
+                      const Environment& environment) {
   return save_folder(root, fault.case_name, fault.setup.device.id, [&](const fs::path& folder) {
     write_text_file(folder / case_file_name,
-                    case_yaml({fault.case_name, fault.smallest.specimen, selector_of(fault.setup.device), fault.setup.build.toolchain}));
+                    case_yaml({fault.case_name, fault.smallest.specimen, selector_of(fault.setup.device),
+                               fault.setup.build.toolchain}));
     const Reproducer reproducer = reproducer_of(fault);
     write_text_file(folder / reproducer.file_name, reproducer.source);
     write_text_file(folder / "report.md", report_text(fault, reproducer, environment));

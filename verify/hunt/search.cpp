@@ -32,7 +32,8 @@ using RowKey = std::tuple<Kind, std::uint64_t, std::size_t>;
 class Search {
  public:
   Search(Hunt& hunt, const SearchOptions& options) : hunt_(hunt), options_(options) {
-    if (tracks_.empty()) throw Unavailable("no chosen compiler takes those programs; PTX needs a CUDA device");
+    if (tracks_.empty())
+      throw Unavailable("no chosen compiler takes those programs; PTX needs a CUDA device");
     if (options.seconds) deadline_ = time_after(*options.seconds);
     if (options.count)
       each_ = (*options.count + options.shard_count - 1 - options.shard_index) / options.shard_count;
@@ -78,20 +79,25 @@ class Search {
       devices[setups_[track.setup].device.id].push_back(&track);
       avoided += track.avoided;
       if (track.is_retired && track.issued < each_)
-        notes.push_back(fmt::format("{} was given no more {} after the first {}.", compiler(track), plural(track), track.issued));
+        notes.push_back(fmt::format("{} was given no more {} after the first {}.", compiler(track),
+                                    plural(track), track.issued));
     }
     for (const auto& [device, tracks] : devices) {
       std::uint64_t judged = 0;
       std::vector<std::string> parts;
       for (const Track* track : tracks) {
         judged += track->judged;
-        parts.push_back(fmt::format("{} {} by {}, of which {} failed", track->judged, plural(*track), compiler(*track), track->failures));
+        parts.push_back(fmt::format("{} {} by {}, of which {} failed", track->judged, plural(*track),
+                                    compiler(*track), track->failures));
       }
-      notes.push_back(fmt::format("{} ran {} programs in {:.1f} s, {:.0f} a second: {}.", device, judged, seconds_,
-                                  static_cast<double>(judged) / seconds_, fmt::join(parts, "; ")));
+      notes.push_back(fmt::format("{} ran {} programs in {:.1f} s, {:.0f} a second: {}.", device, judged,
+                                  seconds_, static_cast<double>(judged) / seconds_, fmt::join(parts, "; ")));
     }
-    if (avoided != 0) notes.push_back(fmt::format("{} more were left out, because they held a shape that had been met.", avoided));
-    if (folds()) notes.emplace_back("The programs of a batch that pass, or are skipped, are counted as one case.");
+    if (avoided != 0)
+      notes.push_back(
+          fmt::format("{} more were left out, because they held a shape that had been met.", avoided));
+    if (folds())
+      notes.emplace_back("The programs of a batch that pass, or are skipped, are counted as one case.");
   }
 
  private:
@@ -141,7 +147,8 @@ class Search {
     if (best == nullptr || (best->issued > 0 && Clock::now() > deadline_)) return std::nullopt;
     // A batch is drawn from more programs, the more of them are avoided.
     const std::uint64_t drawn = batch_programs * (1 + best->returned) / (1 + best->returned - best->avoided);
-    const Errand errand{best, next_setup(*best), best->issued, std::min({drawn, 10 * batch_programs, each_ - best->issued})};
+    const Errand errand{best, next_setup(*best), best->issued,
+                        std::min({drawn, 10 * batch_programs, each_ - best->issued})};
     ++best->batches;
     best->issued += errand.programs;
     return errand;
@@ -158,15 +165,19 @@ class Search {
       const bool failed = is_divergence(verdict);
       const bool is_repeat = !failed && (verdict == Verdict::pass ? passed : skipped)++ != 0;
       if (folds() && is_repeat) continue;
-      const std::string name = folds() && !failed ? batch_name(errand) : name_stem(track.kind, options_.seed) + std::to_string(numbers[i]);
-      Result& row = rows_[{track.kind, numbers[i], errand.setup}] = result_of(name, setup, specimens[i], observations[i]);
+      const std::string name = folds() && !failed
+                                   ? batch_name(errand)
+                                   : name_stem(track.kind, options_.seed) + std::to_string(numbers[i]);
+      Result& row = rows_[{track.kind, numbers[i], errand.setup}] =
+          result_of(name, setup, specimens[i], observations[i]);
       if (failed) hunt_.sorter.add({&row, errand.setup, {std::move(specimens[i]), observations[i]}});
     }
     track.returned += errand.programs;
     track.avoided += errand.programs - specimens.size();
     track.judged += specimens.size() - skipped;
     track.failures += specimens.size() - skipped - passed;
-    track.is_retired |= (skipped == specimens.size() && skipped != 0) || track.failures >= max_failures_per_track;
+    track.is_retired |=
+        (skipped == specimens.size() && skipped != 0) || track.failures >= max_failures_per_track;
   }
 
   void report_progress() const {
@@ -186,10 +197,13 @@ class Search {
     }
   }
 
-  [[nodiscard]] std::string compiler(const Track& track) const { return compiler_name(probe_of(setups_[track.setup], Verdict::pass)); }
+  [[nodiscard]] std::string compiler(const Track& track) const {
+    return compiler_name(probe_of(setups_[track.setup], Verdict::pass));
+  }
 
   static std::string_view plural(const Track& track) {
-    return std::array{"expressions", "programs with statements", "PTX programs"}.at(static_cast<std::size_t>(track.kind));
+    return std::array{"expressions", "programs with statements", "PTX programs"}.at(
+        static_cast<std::size_t>(track.kind));
   }
 
   Hunt& hunt_;

@@ -13,7 +13,8 @@ std::string node_shape(const Node& node, std::span<const Field> samples) {
   if (node.op == Op::constant) return "K";
   if (node.op == Op::sample) {
     const Field& field = samples[node.value];
-    return (field.is_uniform ? "uniform-" : "") + (field.is_word() ? "x" : fmt::format("{}{}", field.has_sign ? 's' : 'u', field.bits()));
+    return (field.is_uniform ? "uniform-" : "") +
+           (field.is_word() ? "x" : fmt::format("{}{}", field.has_sign ? 's' : 'u', field.bits()));
   }
   if (node.family() == Family::leaf) return notation_of(node);
   std::vector<std::string> operands;
@@ -22,7 +23,8 @@ std::string node_shape(const Node& node, std::span<const Field> samples) {
   if (node.op == Op::set) return fmt::format("v{}={}", node.value, operands[0]);
   if (node.op == Op::block) return fmt::format("{}", fmt::join(operands, ";"));
   if (operator_of(node.op).commutes) std::ranges::sort(operands);
-  return fmt::format("{}{}({})", operator_of(node.op).name, node.is_statement() ? "" : "." + name_of(node.type), fmt::join(operands, ","));
+  return fmt::format("{}{}({})", operator_of(node.op).name,
+                     node.is_statement() ? "" : "." + name_of(node.type), fmt::join(operands, ","));
 }
 
 }  // namespace

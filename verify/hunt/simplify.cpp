@@ -64,9 +64,12 @@ void tidy(Specimen& specimen) {
   for (std::size_t i = 0; i < routine.samples.size(); ++i) {
     for (Word& value : specimen.columns[i]) value = value_as(routine.samples[i].type(), value);
   }
-  if (routine.load == Load::words && std::ranges::all_of(routine.samples, &Field::is_whole)) close_gaps(routine);
-  const bool has_long = std::ranges::any_of(routine.samples, [](const Field& one) { return one.bits() > 32; });
-  routine.group_bytes = static_cast<int>(round_up(std::max(routine.group_bytes, 1), has_long ? 8 : align_bytes(routine.load)));
+  if (routine.load == Load::words && std::ranges::all_of(routine.samples, &Field::is_whole))
+    close_gaps(routine);
+  const bool has_long =
+      std::ranges::any_of(routine.samples, [](const Field& one) { return one.bits() > 32; });
+  routine.group_bytes =
+      static_cast<int>(round_up(std::max(routine.group_bytes, 1), has_long ? 8 : align_bytes(routine.load)));
 }
 
 void widen(Routine& routine, Field& field) {
@@ -114,7 +117,8 @@ class Simplifier {
   void offer(Specimen changed) {
     tidy(changed);
     const Cost cost = cost_of(changed.routine);
-    if (cost < cost_ && flaw_of(changed).empty()) found_.try_emplace({cost, notation_of(changed.routine.body)}, std::move(changed));
+    if (cost < cost_ && flaw_of(changed).empty())
+      found_.try_emplace({cost, notation_of(changed.routine.body)}, std::move(changed));
   }
 
   /// `change` gets a copy, and the node at `at` in it. A fault may need the dead code that it still has.
@@ -128,25 +132,31 @@ class Simplifier {
   }
 
   /// Puts `statements` in place of `count` of the block's own.
-  void try_splice(std::size_t at, std::size_t index, std::size_t count, const std::vector<Node>& statements = {}) {
+  void try_splice(std::size_t at, std::size_t index, std::size_t count,
+                  const std::vector<Node>& statements = {}) {
     attempt(at, [&](Specimen&, Node& block) {
       const auto first = block.operands.begin() + static_cast<std::ptrdiff_t>(index);
-      block.operands.insert(block.operands.erase(first, first + static_cast<std::ptrdiff_t>(count)), statements.begin(), statements.end());
+      block.operands.insert(block.operands.erase(first, first + static_cast<std::ptrdiff_t>(count)),
+                            statements.begin(), statements.end());
     });
   }
 
   void try_statement(std::size_t at, std::size_t index) {
     const std::vector<Node>& block = nodes_[at]->operands;
     const Node& statement = block[index];
-    for (std::size_t count = 1; index % count == 0 && index + count <= block.size(); count *= 2) try_splice(at, index, count);
+    for (std::size_t count = 1; index % count == 0 && index + count <= block.size(); count *= 2)
+      try_splice(at, index, count);
     for (const Node& part : statement.operands) {
       if (part.op == Op::block) try_splice(at, index, 1, part.operands);
     }
     if (statement.op == Op::chain) try_splice(at, index, 1, statement.operands);
-    if (statement.op == Op::guard) try_splice(at, index, 1, {{Op::branch, Type::u32, 0, {statement.operands[0], statement.operands[1], block_of({})}}});
+    if (statement.op == Op::guard)
+      try_splice(at, index, 1,
+                 {{Op::branch, Type::u32, 0, {statement.operands[0], statement.operands[1], block_of({})}}});
     // With one store alone: this one, or one of a value that is set here.
     for (const Node* inner : nodes_of(statement)) {
-      if (inner->op == Op::set) try_only_store(at, index, store_of({Op::variable, inner->type, inner->value}));
+      if (inner->op == Op::set)
+        try_only_store(at, index, store_of({Op::variable, inner->type, inner->value}));
     }
     if (statement.op == Op::store) try_only_store(at, index, statement);
     if (statement.op != Op::set || !is_small_) return;
@@ -160,7 +170,8 @@ class Simplifier {
 
   void try_only_store(std::size_t at, std::size_t index, const Node& store) {
     attempt(at, [&](Specimen& changed, Node& block) {
-      block.operands.insert(block.operands.begin() + static_cast<std::ptrdiff_t>(index) + 1, store)->op = Op::sample;
+      block.operands.insert(block.operands.begin() + static_cast<std::ptrdiff_t>(index) + 1, store)->op =
+          Op::sample;
       remove_stores(changed.routine.body);
       for (Node* node : nodes_of(changed.routine.body)) {
         if (node->op == Op::sample && !node->operands.empty()) node->op = Op::store;
@@ -188,7 +199,8 @@ class Simplifier {
     for (std::size_t index = 0; index < parent.operands.size(); ++index) {
       const Node& node = parent.operands[index];
       if (node.op == Op::constant && is_small_) {
-        for (const Word value : {Word{0}, Word{1}, Word{2}, node.value / 2, node.value & 0xff, node.value & 0xffff})
+        for (const Word value :
+             {Word{0}, Word{1}, Word{2}, node.value / 2, node.value & 0xff, node.value & 0xffff})
           try_operand(at, index, {.value = value});
         try_sample(at, index, parent.operand_type(index), Column(original_.items, node.value));
       }
@@ -201,11 +213,13 @@ class Simplifier {
   void try_values(std::size_t at, std::size_t index, const Node& node, Column values) {
     const Type own = node.result_type();
     const Type wanted = nodes_[at]->operand_type(index);
-    if (!node.operands.empty() || is_small_) try_operand(at, index, {.value = converted(wanted, own, values[item_])});
+    if (!node.operands.empty() || is_small_)
+      try_operand(at, index, {.value = converted(wanted, own, values[item_])});
     const Type type = own == Type::f32 ? Type::s32 : own;
     for (Word& value : values) value = converted(type, own, value);
     if (node.op != Op::sample || is_small_) try_sample(at, index, type, values);
-    if (is_small_ && lane_bits(type) != lane_bits(wanted) && is_integer(wanted)) try_sample(at, index, wanted, values);
+    if (is_small_ && lane_bits(type) != lane_bits(wanted) && is_integer(wanted))
+      try_sample(at, index, wanted, values);
     if (!is_small_ || !is_integer(own)) return;
     // Whatever gives these values might as well be a negation, which has many spellings.
     for (Word& value : values) value = 0 - value;
@@ -214,7 +228,9 @@ class Simplifier {
       // A narrow store can take the place of the conversion that is cut away.
       const Type store = scalar_type(lane_bits(node.operand_type(i)), false);
       for (const Type one : {store, Record(original_.routine).places[0].store->type})
-        attempt(0, [&](Specimen&, Node& body) { body = block_of({{Op::store, one, 0, {node.operands[i]}}}); });
+        attempt(0, [&](Specimen&, Node& body) {
+          body = block_of({{Op::store, one, 0, {node.operands[i]}}});
+        });
     }
   }
 
@@ -222,7 +238,9 @@ class Simplifier {
   template <class Change>
   void try_each_and_all(std::size_t at, const Change& change) {
     attempt(at, [&](Specimen&, Node& node) { change(node); });
-    attempt(0, [&](Specimen&, Node& body) { std::ranges::for_each(nodes_of(body), [&](Node* node) { change(*node); }); });
+    attempt(0, [&](Specimen&, Node& body) {
+      std::ranges::for_each(nodes_of(body), [&](Node* node) { change(*node); });
+    });
   }
 
   void try_substitutes(std::size_t at, const Node& node) {
@@ -230,15 +248,24 @@ class Simplifier {
     const bool is_test = is_comparison(node.op);
     for (const Op op : {twin_of(node.op), is_test ? Op::less : Op::add, is_test ? Op::equal : Op::bit_xor}) {
       const std::size_t arity = operator_of(op).arity();
-      if (arity > node.operands.size() || node.is_statement() != (operator_of(op).family == Family::statement)) continue;
-      attempt(at, [&](Specimen&, Node& changed) { changed = {op, node.type, 0, {node.operands.begin(), node.operands.begin() + static_cast<std::ptrdiff_t>(arity)}}; });
+      if (arity > node.operands.size() ||
+          node.is_statement() != (operator_of(op).family == Family::statement))
+        continue;
+      attempt(at, [&](Specimen&, Node& changed) {
+        changed = {op,
+                   node.type,
+                   0,
+                   {node.operands.begin(), node.operands.begin() + static_cast<std::ptrdiff_t>(arity)}};
+      });
     }
     if (twin_of(node.op) != node.op && operator_of(twin_of(node.op)).arity() == operator_of(node.op).arity())
-      try_each_and_all(at, [&](Node& other) { other.op = other.op == node.op ? twin_of(node.op) : other.op; });
+      try_each_and_all(at,
+                       [&](Node& other) { other.op = other.op == node.op ? twin_of(node.op) : other.op; });
     for (const Type type : {Type::s32, Type::u32, with_other_sign(node.type)}) {
       if (type >= node.type) continue;
       try_each_and_all(at, [&](Node& other) {
-        if (other.type == node.type && other.op != Op::sample && operator_of(other.op).takes(type)) other.type = type;
+        if (other.type == node.type && other.op != Op::sample && operator_of(other.op).takes(type))
+          other.type = type;
       });
     }
     if (node.op == Op::store) attempt(at, [](Specimen&, Node& store) { store.type = Type::u16; });
@@ -249,7 +276,8 @@ class Simplifier {
       changed.routine.load = Load::words;
       for (Field& field : changed.routine.samples) widen(changed.routine, field);
     });
-    for (const Load load : {Load::words, Load::bytes}) attempt(0, [&](Specimen& changed, Node&) { changed.routine.load = load; });
+    for (const Load load : {Load::words, Load::bytes})
+      attempt(0, [&](Specimen& changed, Node&) { changed.routine.load = load; });
     for (std::size_t i = 0; i < original_.routine.samples.size(); ++i) {
       attempt(0, [&](Specimen& changed, Node&) { widen(changed.routine, changed.routine.samples[i]); });
       attempt(0, [&](Specimen& changed, Node&) { changed.routine.samples[i].is_uniform = false; });
@@ -281,12 +309,16 @@ Cost cost_of(const Routine& routine) {
     if (node->op == Op::store) layout += node->type == Type::u32 ? 0 : static_cast<int>(node->type);
     if (!node->operands.empty()) ranks += static_cast<int>(node->op) + static_cast<int>(node->type);
     if (node->op == Op::constant) constant_bits += std::bit_width(node->value);
-    if (node->family() == Family::leaf) leaves += node->op == Op::sample ? 1 : node->op == Op::constant ? 2 : 3;
+    if (node->family() == Family::leaf)
+      leaves += node->op == Op::sample ? 1 : node->op == Op::constant ? 2 : 3;
   }
-  for (const Field& field : routine.samples) layout += (field.is_word() ? 0 : field.is_whole() ? 1 : 2) + (field.is_uniform ? 1 : 0);
+  for (const Field& field : routine.samples)
+    layout += (field.is_word() ? 0 : field.is_whole() ? 1 : 2) + (field.is_uniform ? 1 : 0);
   return {size, leaves, layout, ranks, routine.group_bytes, constant_bits};
 }
 
-std::vector<Specimen> simpler_specimens(const Specimen& specimen, std::size_t item) { return Simplifier(specimen, item).all(); }
+std::vector<Specimen> simpler_specimens(const Specimen& specimen, std::size_t item) {
+  return Simplifier(specimen, item).all();
+}
 
 }  // namespace pixparity::hunt

@@ -21,7 +21,9 @@ void Sorter::add(Hit hit) {
   Waiting waiting{nullptr, Traits(routine), cost_of(routine)[0]};
   const std::lock_guard lock(mutex_);
   waiting.hit = &hits_.emplace_back(std::move(hit));
-  for (Shaped* shaped : held_by(waiting.traits, waiting.hit->caught.specimen.routine, setups_[waiting.hit->setup])) ++shaped->failed_holders;
+  for (Shaped* shaped :
+       held_by(waiting.traits, waiting.hit->caught.specimen.routine, setups_[waiting.hit->setup]))
+    ++shaped->failed_holders;
   for (Shaped& shaped : shapes_) {
     if (compare(waiting, shaped, shaped.reduced_hits.size())) return;
   }
@@ -33,10 +35,14 @@ bool Sorter::take_turn(Examiner& examiner, Clock::time_point deadline, int lanes
   if (!hit) return false;
   // One that has begun gets a little longer.
   deadline += std::chrono::seconds(20);
-  const Examine examine = [&](std::span<const Specimen> some) { return examiner.examine(some, setups_[hit->setup], deadline); };
-  auto [smallest, is_minimal] = shrinks_ ? reduce_routine(hit->caught, examine, deadline) : std::pair(hit->caught, false);
+  const Examine examine = [&](std::span<const Specimen> some) {
+    return examiner.examine(some, setups_[hit->setup], deadline);
+  };
+  auto [smallest, is_minimal] =
+      shrinks_ ? reduce_routine(hit->caught, examine, deadline) : std::pair(hit->caught, false);
   const Verdict verdict = hit->caught.observation.verdict;
-  const std::string id = fmt::format("hunt:{}{}", verdict == Verdict::mismatch ? "" : name_of(verdict) + ":", shape_of(smallest.specimen.routine));
+  const std::string id = fmt::format("hunt:{}{}", verdict == Verdict::mismatch ? "" : name_of(verdict) + ":",
+                                     shape_of(smallest.specimen.routine));
   if (shrinks_ && !is_known(id)) smallest = reduce_input(smallest, examine);
   enter({id, hit, smallest, Traits(smallest.specimen.routine), is_minimal});
   return true;
@@ -50,7 +56,8 @@ bool Sorter::admits(const Routine& routine, const Target& setup, std::uint64_t n
   const std::vector<Shaped*> held = held_by(traits, routine, setup);
   std::uint64_t one_in = 1;
   for (const Shaped* shaped : held)
-    one_in = std::max(one_in, holders_per_failure * shaped->failed_holders / (shaped->holders + holders_per_failure / 2));
+    one_in = std::max(
+        one_in, holders_per_failure * shaped->failed_holders / (shaped->holders + holders_per_failure / 2));
   if (number % one_in != 0) return false;
   for (Shaped* shaped : held) ++shaped->holders;
   return true;
@@ -67,7 +74,8 @@ std::vector<Shaped*> Sorter::held_by(const Traits& traits, const Routine& routin
 const Hit* Sorter::next_hit(int lanes) {
   const std::lock_guard lock(mutex_);
   if (waiting_.empty() || shapes_.size() >= (shrinks_ ? max_shapes : max_unreduced_shapes)) return nullptr;
-  const auto best = std::ranges::min_element(waiting_, {}, [](const Waiting& one) { return std::tuple(one.echoes, one.nodes, one.hit->setup); });
+  const auto best = std::ranges::min_element(
+      waiting_, {}, [](const Waiting& one) { return std::tuple(one.echoes, one.nodes, one.hit->setup); });
   if (lanes != 0 && busy_ * (best->echoes == 0 ? 3 : 8) >= lanes) return nullptr;
   ++busy_;
   const Hit* hit = best->hit;
@@ -95,18 +103,21 @@ void Sorter::enter(Shaped shaped) {
 }
 
 bool Sorter::applies(const Shaped& shaped, const Routine& routine, const Target& setup) const {
-  return shaped.smallest.specimen.routine.is_ptx == routine.is_ptx && setups_[shaped.origin->setup].device.id == setup.device.id;
+  return shaped.smallest.specimen.routine.is_ptx == routine.is_ptx &&
+         setups_[shaped.origin->setup].device.id == setup.device.id;
 }
 
 // A long program holds many shapes by chance, so only a reduction tells which of them it fails by.
 bool Sorter::compare(Waiting& waiting, Shaped& shaped, std::size_t echoes) const {
   const Hit& hit = *waiting.hit;
   const Routine& routine = hit.caught.specimen.routine;
-  if (!applies(shaped, routine, setups_[hit.setup]) || hit.caught.observation.verdict != shaped.origin->caught.observation.verdict)
+  if (!applies(shaped, routine, setups_[hit.setup]) ||
+      hit.caught.observation.verdict != shaped.origin->caught.observation.verdict)
     return false;
   const bool holds = waiting.traits.includes(shaped.traits);
   const auto is_same = [&](const Hit* other) { return other->row->case_name == hit.row->case_name; };
-  const bool is_similar = (holds && routine.is_expression()) || std::ranges::any_of(shaped.reduced_hits, is_same);
+  const bool is_similar =
+      (holds && routine.is_expression()) || std::ranges::any_of(shaped.reduced_hits, is_same);
   if (is_similar) shaped.similar_hits.push_back(&hit);
   if (holds) waiting.echoes += echoes;
   return is_similar;

@@ -12,8 +12,10 @@ namespace {
 
 std::string_view prelude(Syntax syntax) {
   if (syntax == Syntax::opencl) {
-    return "#pragma OPENCL FP_CONTRACT OFF\ntypedef char s8;\ntypedef uchar u8;\ntypedef short s16;\ntypedef ushort u16;\n"
-           "typedef int s32;\ntypedef uint u32;\ntypedef long s64;\ntypedef ulong u64;\ntypedef float f32;\ntypedef bool pred;\n\n";
+    return "#pragma OPENCL FP_CONTRACT OFF\ntypedef char s8;\ntypedef uchar u8;\ntypedef short s16;\ntypedef "
+           "ushort u16;\n"
+           "typedef int s32;\ntypedef uint u32;\ntypedef long s64;\ntypedef ulong u64;\ntypedef float "
+           "f32;\ntypedef bool pred;\n\n";
   }
   return "typedef signed char s8;\ntypedef unsigned char u8;\ntypedef short s16;\ntypedef unsigned short "
          "u16;\n"
@@ -54,28 +56,36 @@ std::string function_text(std::size_t number, const Routine& routine, const Dial
                           ExpressionWriter& writer) {
   std::string parameters = parameters_of(dialect.syntax);
   for (std::size_t i = 0; i < routine.samples.size(); ++i) {
-    if (is_parameter(routine.samples[i], dialect)) parameters += fmt::format(", {} x{}", name_of(routine.samples[i].type()), i);
+    if (is_parameter(routine.samples[i], dialect))
+      parameters += fmt::format(", {} x{}", name_of(routine.samples[i].type()), i);
   }
-  const std::string_view mark = is_dispatched(routine, dialect) ? "static" : dialect.syntax == Syntax::cuda ? "extern \"C\" __global__" : "__kernel";
-  return fmt::format("{} void k{}({}) {{\n{}}}\n\n", mark, number, parameters, indented(function_body(routine, dialect, writer)));
+  const std::string_view mark = is_dispatched(routine, dialect)  ? "static"
+                                : dialect.syntax == Syntax::cuda ? "extern \"C\" __global__"
+                                                                 : "__kernel";
+  return fmt::format("{} void k{}({}) {{\n{}}}\n\n", mark, number, parameters,
+                     indented(function_body(routine, dialect, writer)));
 }
 
 std::string dispatch_text(std::span<const Specimen> specimens, const Dialect& dialect) {
   std::string cases;
   for (std::size_t i = 0; i < specimens.size(); ++i) {
-    if (is_dispatched(specimens[i].routine, dialect)) cases += fmt::format("    case {0}: k{0}(in, out, count); break;\n", i);
+    if (is_dispatched(specimens[i].routine, dialect))
+      cases += fmt::format("    case {0}: k{0}(in, out, count); break;\n", i);
   }
   if (cases.empty()) return "";
   return fmt::format("{}void {}({}, int number) {{\n  switch (number) {{\n{}  }}\n}}\n",
-                     dialect.syntax == Syntax::opencl ? "__kernel " : "", dispatch_entry, parameters_of(dialect.syntax), cases);
+                     dialect.syntax == Syntax::opencl ? "__kernel " : "", dispatch_entry,
+                     parameters_of(dialect.syntax), cases);
 }
 
 std::string sample_list(const Routine& routine) {
   std::vector<std::string> samples;
   for (const Field& field : routine.samples) {
-    samples.push_back(fmt::format("{}{}{} x{}", field.is_uniform ? "uniform " : "", field.has_sign ? 's' : 'u', field.bits(), samples.size()));
+    samples.push_back(fmt::format("{}{}{} x{}", field.is_uniform ? "uniform " : "",
+                                  field.has_sign ? 's' : 'u', field.bits(), samples.size()));
   }
-  return fmt::format("{}{}", fmt::join(samples, ", "), routine.load == Load::words ? "" : " loaded as " + name_of(routine.load));
+  return fmt::format("{}{}", fmt::join(samples, ", "),
+                     routine.load == Load::words ? "" : " loaded as " + name_of(routine.load));
 }
 
 }  // namespace
@@ -103,7 +113,8 @@ std::string describe(const Routine& routine, Syntax syntax) {
   const std::string samples = sample_list(routine);
   if (routine.is_expression())
     return writer.operand(routine.body.operands[0], 0) + (samples.empty() ? "" : ", with " + samples);
-  return fmt::format("{}{}", samples.empty() ? "" : "// With " + samples + "\n", fmt::join(c_listing(routine, writer), "\n"));
+  return fmt::format("{}{}", samples.empty() ? "" : "// With " + samples + "\n",
+                     fmt::join(c_listing(routine, writer), "\n"));
 }
 
 }  // namespace pixparity::hunt

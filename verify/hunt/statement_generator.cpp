@@ -10,13 +10,15 @@
 namespace pixparity::hunt {
 namespace {
 
-constexpr std::array comparisons{Op::less, Op::less_equal, Op::equal, Op::greater, Op::greater_equal, Op::not_equal};
+constexpr std::array comparisons{Op::less,    Op::less_equal,    Op::equal,
+                                 Op::greater, Op::greater_equal, Op::not_equal};
 
 /// A few variables are set again and again. A value that nothing has read is stored before it is lost, so
 /// little is dead, and a value with one reader keeps only that.
 class Composer {
  public:
-  Composer(Random& random, bool is_ptx) : random_(random), palette_(random, is_ptx), routine_{.is_ptx = is_ptx} {}
+  Composer(Random& random, bool is_ptx)
+      : random_(random), palette_(random, is_ptx), routine_{.is_ptx = is_ptx} {}
 
   Routine routine() {
     add_samples();
@@ -71,9 +73,12 @@ class Composer {
       const auto whole = static_cast<float>(static_cast<std::int32_t>(edge_value(random_, 32)));
       return {.value = std::bit_cast<std::uint32_t>(random_.one_in(2) ? whole : whole / 8)};
     }
-    if (!constants_.empty() && random_.one_in(8)) return {.value = random_.pick(constants_) + random_.between(-1, 1)};
+    if (!constants_.empty() && random_.one_in(8))
+      return {.value = random_.pick(constants_) + random_.between(-1, 1)};
     const int bits = lane_bits(type);
-    Word word = bits == 64 ? edge_long(random_) : is_packed(type) ? edge_word(random_, bits) : edge_value(random_, bits);
+    Word word = bits == 64        ? edge_long(random_)
+                : is_packed(type) ? edge_word(random_, bits)
+                                  : edge_value(random_, bits);
     if (random_.one_in(4)) word = random_.pick(std::array<Word, 4>{0, 1, ~Word{0}, Word{1} << (bits - 1)});
     constants_.push_back(word);
     return {.value = word};
@@ -112,7 +117,8 @@ class Composer {
   }
 
   Node condition(const Place& place) {
-    if (std::ranges::count(palette_.types, Type::pred) != 0 && random_.one_in(2)) return operand(Type::pred, place, false);
+    if (std::ranges::count(palette_.types, Type::pred) != 0 && random_.one_in(2))
+      return operand(Type::pred, place, false);
     if (random_.one_in(8)) {
       const Op op = random_.pick(std::array{Op::bit_and, Op::bit_or, Op::bit_xor});
       return {op, Type::pred, 0, {condition(place), condition(place)}};
@@ -122,7 +128,8 @@ class Composer {
     if (random_.one_in(6) && type != Type::f32) {
       test.operands = {{Op::thread}, {.value = random_.bits() % block_items}};
     } else {
-      test.operands = {operand(test.type, place, random_.one_in(4)), random_.one_in(3) ? constant(test.type) : operand(test.type, place)};
+      test.operands = {operand(test.type, place, random_.one_in(4)),
+                       random_.one_in(3) ? constant(test.type) : operand(test.type, place)};
     }
     return test;
   }
@@ -130,7 +137,8 @@ class Composer {
   /// A shift's count, or a bit's position.
   static bool is_count(const Node& node, std::size_t index) {
     if (node.op == Op::shl || node.op == Op::shr) return index == 1;
-    return (node.op == Op::funnel && index == 2) || (operator_of(node.op).operands[index] == 'u' && node.op != Op::saturate_unsigned);
+    return (node.op == Op::funnel && index == 2) ||
+           (operator_of(node.op).operands[index] == 'u' && node.op != Op::saturate_unsigned);
   }
 
   Node operand_of(const Node& node, std::size_t index, const Place& place, bool may_be_constant) {
@@ -138,23 +146,32 @@ class Composer {
     const Type type = letter == 'T' ? node.type : node.operand_type(index);
     if (letter == 'K') return {.value = random_.bits() & 255};
     if (letter == 'k') return constant(type);
-    if (letter == 'p' || (node.op == Op::select && index == 0) || (type == Type::pred && random_.one_in(2))) return condition(place);
+    if (letter == 'p' || (node.op == Op::select && index == 0) || (type == Type::pred && random_.one_in(2)))
+      return condition(place);
     if (is_count(node, index) && !random_.one_in(4)) {
       const int bits = lane_bits(node.type);
-      return {.value = static_cast<Word>(random_.one_in(4) ? random_.pick(std::array{0, 1, 8, 16, bits - 1, bits, bits + 1}) : random_.between(0, bits))};
+      return {.value = static_cast<Word>(random_.one_in(4)
+                                             ? random_.pick(std::array{0, 1, 8, 16, bits - 1, bits, bits + 1})
+                                             : random_.between(0, bits))};
     }
-    if ((node.op == Op::byte_perm || node.op == Op::permute) && index == 2 && !random_.one_in(4)) return {.value = random_.bits() & 0xffff};
+    if ((node.op == Op::byte_perm || node.op == Op::permute) && index == 2 && !random_.one_in(4))
+      return {.value = random_.bits() & 0xffff};
     if (random_.one_in(8)) return operation(random_.pick(palette_.operations), place);
     return operand(type, place, may_be_constant);
   }
 
   Node operation(Node node, const Place& place) {
     const Operator& entry = operator_of(node.op);
-    if (!is_packed(node.type) && entry.takes(with_other_sign(node.type)) && random_.one_in(4)) node.type = with_other_sign(node.type);
-    const std::size_t variable_at = random_.one_in(8) ? entry.operands.size() : random_.one_in(4) ? random_.bits() % entry.operands.size() : 0;
-    for (std::size_t i = 0; i < entry.operands.size(); ++i) node.operands.push_back(operand_of(node, i, place, i != variable_at));
+    if (!is_packed(node.type) && entry.takes(with_other_sign(node.type)) && random_.one_in(4))
+      node.type = with_other_sign(node.type);
+    const std::size_t variable_at = random_.one_in(8)   ? entry.operands.size()
+                                    : random_.one_in(4) ? random_.bits() % entry.operands.size()
+                                                        : 0;
+    for (std::size_t i = 0; i < entry.operands.size(); ++i)
+      node.operands.push_back(operand_of(node, i, place, i != variable_at));
     const auto fixed = [&](int index) { return value_as(node.type, node.operands[index].value); };
-    if ((node.op == Op::div || node.op == Op::rem) && (fixed(1) == 0 || fixed(1) == -1)) node.operands[1].value = random_.between(2, 9);
+    if ((node.op == Op::div || node.op == Op::rem) && (fixed(1) == 0 || fixed(1) == -1))
+      node.operands[1].value = random_.between(2, 9);
     if (node.op == Op::clamp && fixed(1) > fixed(2)) std::swap(node.operands[1], node.operands[2]);
     return node;
   }
@@ -169,19 +186,24 @@ class Composer {
   }
 
   Node plain_value(const Place& place) {
-    if (random_.one_in(12)) return operand(variables_[last_set_].type == Type::f32 ? Type::s32 : variables_[last_set_].type, place);
+    if (random_.one_in(12))
+      return operand(variables_[last_set_].type == Type::f32 ? Type::s32 : variables_[last_set_].type, place);
     return operation(random_.pick(palette_.operations), place);
   }
 
   void add_statement(std::vector<Node>& block, const Place& place) {
     if (!place.diverges && !palette_.collectives.empty() && random_.one_in(6))
       return add_set(block, operation(random_.pick(palette_.collectives), place), place.depth == 0);
-    const bool is_construct = !palette_.constructs.empty() && place.depth < 3 && percent(palette_.construct_percent);
+    const bool is_construct =
+        !palette_.constructs.empty() && place.depth < 3 && percent(palette_.construct_percent);
     const Op op = is_construct ? random_.pick(palette_.constructs) : Op::set;
     if (op == Op::set || (op == Op::leave && !place.can_leave) || (is_loop(op) && place.loops == 2))
       return add_set(block, plain_value(place), place.depth == 0);
     --left_;
-    block.push_back(op == Op::store ? store_of(read(last_set_)) : op == Op::chain ? chain(place) : is_loop(op) ? loop(op, place) : choice(op, place));
+    block.push_back(op == Op::store   ? store_of(read(last_set_))
+                    : op == Op::chain ? chain(place)
+                    : is_loop(op)     ? loop(op, place)
+                                      : choice(op, place));
   }
 
   Node inner_block(Place place, int statements) {
@@ -196,7 +218,8 @@ class Composer {
     place.diverges = true;
     if (op == Op::guard) {
       node.operands.push_back(block_of({}));
-      for (int count = random_.between(1, 2); count > 0; --count) add_set(node.operands[1].operands, plain_value(place), false);
+      for (int count = random_.between(1, 2); count > 0; --count)
+        add_set(node.operands[1].operands, plain_value(place), false);
     } else if (op == Op::branch) {
       node.operands.push_back(inner_block(place, random_.between(1, 3)));
       node.operands.push_back(inner_block(place, random_.between(0, 3)));
@@ -206,10 +229,12 @@ class Composer {
 
   Node loop(Op op, Place place) {
     const int most = place.loops == 0 && random_.one_in(4) ? 33 : 6;
-    Node trips = random_.one_in(4) ? operand(Type::u32, place, false) : Node{.value = static_cast<Word>(random_.between(1, most))};
+    Node trips = random_.one_in(4) ? operand(Type::u32, place, false)
+                                   : Node{.value = static_cast<Word>(random_.between(1, most))};
     if (trips.op == Op::constant) trips.value %= 34;
     ++place.loops;
-    place.can_leave = place.diverges = place.diverges || trips.op != Op::constant || palette_.collectives.empty();
+    place.can_leave = place.diverges =
+        place.diverges || trips.op != Op::constant || palette_.collectives.empty();
     return {op, Type::u32, 0, {std::move(trips), inner_block(place, random_.between(1, 5))}};
   }
 
@@ -220,7 +245,8 @@ class Composer {
     for (int count = random_.between(2, 3); count > 0; --count) {
       Node sum{op, type, 0, {operand(type, place), operand(type, place)}};
       if (op == Op::add && random_.one_in(4))
-        sum.operands[0] = {random_.one_in(2) ? Op::mul : Op::mul_hi, type, 0, {sum.operands[0], operand(type, place)}};
+        sum.operands[0] = {
+            random_.one_in(2) ? Op::mul : Op::mul_hi, type, 0, {sum.operands[0], operand(type, place)}};
       add_set(node.operands, std::move(sum), false);
     }
     return node;

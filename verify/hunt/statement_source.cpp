@@ -32,7 +32,8 @@ class StatementWriter {
   /// With no dialect, it writes a listing.
   StatementWriter(const Routine& routine, const Dialect* dialect, ExpressionWriter& writer)
       : routine_(routine), record_(routine), dialect_(dialect), writer_(writer) {
-    writer.scope = {routine.samples, dialect != nullptr && syntax_ == Syntax::cpp && has_collective(routine.body)};
+    writer.scope = {routine.samples,
+                    dialect != nullptr && syntax_ == Syntax::cpp && has_collective(routine.body)};
   }
 
   Lines whole() {
@@ -55,7 +56,8 @@ class StatementWriter {
  private:
   template <class... Arguments>
   void add(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
-    lines_.push_back(std::string(2 * depth_, ' ') + fmt::format(pattern, std::forward<Arguments>(arguments)...));
+    lines_.push_back(std::string(2 * depth_, ' ') +
+                     fmt::format(pattern, std::forward<Arguments>(arguments)...));
   }
 
   template <class Write>
@@ -85,7 +87,9 @@ class StatementWriter {
     loaded();
   }
 
-  [[nodiscard]] bool has_fuel() const { return dialect_ != nullptr && !dialect_->is_cpu && has_loop(routine_.body); }
+  [[nodiscard]] bool has_fuel() const {
+    return dialect_ != nullptr && !dialect_->is_cpu && has_loop(routine_.body);
+  }
 
   void together(const Node& block) {
     for (const Node& node : block.operands) {
@@ -108,7 +112,8 @@ class StatementWriter {
         continue;
       }
       const bool can_declare = node.op == Op::set && !has_collective(node);
-      for (const Node* unset : variables_to_clear(node, can_declare, known)) add("{} v{} = 0;", name_of(unset->type), unset->value);
+      for (const Node* unset : variables_to_clear(node, can_declare, known))
+        add("{} v{} = 0;", name_of(unset->type), unset->value);
       if (can_declare && known.insert(node.value).second) {
         add("{} v{} = {};", name_of(node.type), node.value, writer_.operand(node, 0));
       } else {
@@ -132,16 +137,21 @@ class StatementWriter {
   }
 
   void assign(const Node& set, const std::string& text) {
-    add("{} = {};", writer_.variable(set.value), writer_.converted(set.type, set.operands[0].result_type(), text));
+    add("{} = {};", writer_.variable(set.value),
+        writer_.converted(set.type, set.operands[0].result_type(), text));
   }
 
   void store(const Node& node) {
     const Record::Place& place = record_.place_of(node);
     const std::string value = writer_.operand(node, 0);
     if (!dialect_) return add("out{} = {};", &place - record_.places.data(), value);
-    const std::string index = record_.places.size() == 1 ? "i" : fmt::format("i * {} + {}", record_.size_bytes / place.size_bytes, place.offset_bytes / place.size_bytes);
+    const std::string index = record_.places.size() == 1
+                                  ? "i"
+                                  : fmt::format("i * {} + {}", record_.size_bytes / place.size_bytes,
+                                                place.offset_bytes / place.size_bytes);
     if (syntax_ == Syntax::cpp) return add("store<{}>(out, {}, {});", name_of(node.type), index, value);
-    add("(({}{}*)out)[{}] = {};", syntax_ == Syntax::opencl ? "__global " : "", name_of(node.type), index, value);
+    add("(({}{}*)out)[{}] = {};", syntax_ == Syntax::opencl ? "__global " : "", name_of(node.type), index,
+        value);
   }
 
   // The fuel ends a GPU's loop whose counter is miscompiled. No compiler merges a float with that counter,
@@ -178,7 +188,8 @@ class StatementWriter {
       const Node& sum = limb.operands[0];
       const char sign = sum.op == Op::add ? '+' : '-';
       braced("", [&] {
-        add("const {0} a = {1}, b = {2}, sum = a {3} b {3} carry;", name_of(sum.type), writer_.operand(sum, 0), writer_.operand(sum, 1), sign);
+        add("const {0} a = {1}, b = {2}, sum = a {3} b {3} carry;", name_of(sum.type),
+            writer_.operand(sum, 0), writer_.operand(sum, 1), sign);
         add("carry = carry ? sum {0}= a : sum {0} a;", sum.op == Op::add ? '<' : '>');
         assign(limb, "sum");
       });
@@ -187,9 +198,13 @@ class StatementWriter {
 
   void collective(const Node& set) {
     const Node& node = set.operands[0];
-    if (const std::string_view pattern = cuda_collective(node.op); syntax_ == Syntax::cuda && !pattern.empty())
-      return assign(set, fmt::format(fmt::runtime(pattern), writer_.operand(node, 0), writer_.operand(node, node.operands.size() - 1)));
-    const std::string_view barrier = syntax_ == Syntax::cuda ? "__syncthreads();" : syntax_ == Syntax::opencl ? "barrier(CLK_LOCAL_MEM_FENCE);" : "// All items wait.";
+    if (const std::string_view pattern = cuda_collective(node.op);
+        syntax_ == Syntax::cuda && !pattern.empty())
+      return assign(set, fmt::format(fmt::runtime(pattern), writer_.operand(node, 0),
+                                     writer_.operand(node, node.operands.size() - 1)));
+    const std::string_view barrier = syntax_ == Syntax::cuda     ? "__syncthreads();"
+                                     : syntax_ == Syntax::opencl ? "barrier(CLK_LOCAL_MEM_FENCE);"
+                                                                 : "// All items wait.";
     offer(node);
     add("{}", barrier);
     gather(set);
@@ -202,13 +217,17 @@ class StatementWriter {
     const Node& node = set.operands[0];
     const std::string type = name_of(node.type);
     if (node.operands.size() == 2) {
-      return assign(set, fmt::format("({})lanes[{}]", type, fmt::format(fmt::runtime(source_item_pattern(node.op)), writer_.operand(node, 1))));
+      return assign(set, fmt::format("({})lanes[{}]", type,
+                                     fmt::format(fmt::runtime(source_item_pattern(node.op)),
+                                                 writer_.operand(node, 1))));
     }
     braced("", [&] {
       add("{0} all = ({0})lanes[i & ~31];", type);
       braced("for (int lane = 1; lane < 32; ++lane) ", [&] {
         add("const {0} one = ({0})lanes[(i & ~31) + lane];", type);
-        add("all = {};", node.op == Op::ballot ? "all | one << lane" : node.op == Op::warp_sum ? "all + one" : "one > all ? one : all");
+        add("all = {};", node.op == Op::ballot     ? "all | one << lane"
+                         : node.op == Op::warp_sum ? "all + one"
+                                                   : "one > all ? one : all");
       });
       assign(set, "all");
     });
@@ -230,6 +249,8 @@ Lines function_body(const Routine& routine, const Dialect& dialect, ExpressionWr
   return StatementWriter(routine, &dialect, writer).whole();
 }
 
-Lines c_listing(const Routine& routine, ExpressionWriter& writer) { return StatementWriter(routine, nullptr, writer).whole(); }
+Lines c_listing(const Routine& routine, ExpressionWriter& writer) {
+  return StatementWriter(routine, nullptr, writer).whole();
+}
 
 }  // namespace pixparity::hunt

@@ -15,7 +15,9 @@ constexpr Code code_count = 1 << 12;
 Code code_for(Op op, Type type) { return 16 * static_cast<Code>(op) + static_cast<Code>(type); }
 
 Code exact_code(const Node& node) {
-  constexpr std::array signless{Op::add, Op::sub, Op::neg, Op::mul, Op::mad, Op::bit_and, Op::bit_or, Op::bit_xor, Op::bit_not, Op::shl, Op::shl_clamp, Op::select, Op::equal, Op::not_equal};
+  constexpr std::array signless{Op::add,       Op::sub,    Op::neg,     Op::mul,      Op::mad,
+                                Op::bit_and,   Op::bit_or, Op::bit_xor, Op::bit_not,  Op::shl,
+                                Op::shl_clamp, Op::select, Op::equal,   Op::not_equal};
   const bool has_no_sign = lane_bits(node.type) >= 32 && std::ranges::count(signless, node.op) != 0;
   return code_for(is_loop(node.op) ? Op::loop_up : node.op, node.type) | (has_no_sign ? 1 : 0);
 }
@@ -33,7 +35,9 @@ Op coarse_op(const Node& node) {
       {Op::find_shift, Op::find_top}, {Op::bit_mask_clamp, Op::bit_mask}, {Op::extend_clamp, Op::extend},
       {Op::dot_hi, Op::dot_lo}, {Op::guard, Op::branch}, {Op::loop_down, Op::loop_up}, {Op::loop_do, Op::loop_up}};
   // clang-format on
-  const auto is_negative = [&](const Node& one) { return one.op == Op::constant && low_value(one.value, lane_bits(node.type), true) < 0; };
+  const auto is_negative = [&](const Node& one) {
+    return one.op == Op::constant && low_value(one.value, lane_bits(node.type), true) < 0;
+  };
   if (node.op == Op::mul && std::ranges::any_of(node.operands, is_negative)) return Op::neg;
   return is_comparison(node.op) ? Op::less : kin.contains(node.op) ? kin.at(node.op) : node.op;
 }
@@ -47,7 +51,8 @@ bool intersect(const Codes& some, const Codes& others) {
 
 class TraitFinder {
  public:
-  TraitFinder(const Routine& routine, bool is_coarse, Traits& found) : routine_(routine), is_coarse_(is_coarse), found_(found) {
+  TraitFinder(const Routine& routine, bool is_coarse, Traits& found)
+      : routine_(routine), is_coarse_(is_coarse), found_(found) {
     if (routine.load != Load::words) found.details_.push_back(static_cast<Code>(routine.load));
     visit(routine.body);
     for (Traits::Codes* codes : {&found.operators_, &found.links_, &found.parts_, &found.details_}) {
@@ -73,7 +78,8 @@ class TraitFinder {
     const Type own = is_comparison(from.op) && !is_packed(from.type) ? Type::pred : from.result_type();
     const Type wanted = node.operand_type(index);
     const bool widens = lane_bits(wanted) > lane_bits(own) && (own != Type::pred || lane_bits(wanted) == 64);
-    if (widens || (own == Type::f32) != (wanted == Type::f32)) found_.parts_.push_back(code_for(Op::constant, own) + code_count * lane_bits(wanted));
+    if (widens || (own == Type::f32) != (wanted == Type::f32))
+      found_.parts_.push_back(code_for(Op::constant, own) + code_count * lane_bits(wanted));
     return makers;
   }
 
@@ -90,7 +96,8 @@ class TraitFinder {
     const bool is_operator = !node.is_statement() && node.family() != Family::leaf;
     if (is_operator) found_.operators_.push_back(code);
     if (is_coarse_ && is_packed(node.type)) found_.operators_.push_back(code_for(Op::sample, node.type) | 1);
-    const bool is_plain = node.op == Op::block || node.op == Op::constant || (node.op == Op::store && lane_bits(node.type) >= 32);
+    const bool is_plain = node.op == Op::block || node.op == Op::constant ||
+                          (node.op == Op::store && lane_bits(node.type) >= 32);
     if (!is_operator && !is_plain) found_.parts_.push_back(code);
     link(node, code, is_operator);
     return node.is_statement() ? Makers{} : Makers{{code, is_operator}};
@@ -103,7 +110,8 @@ class TraitFinder {
     for (int turn = is_loop(node.op) ? 2 : 1; turn > 0; --turn) {
       for (std::size_t i = 0; i < node.operands.size(); ++i) {
         for (const auto& [maker, is_made] : operand(node, i)) {
-          if (node.op != Op::store) (is_operator && is_made ? found_.links_ : found_.details_).push_back(code * code_count + maker);
+          if (node.op != Op::store)
+            (is_operator && is_made ? found_.links_ : found_.details_).push_back(code * code_count + maker);
         }
       }
     }
@@ -120,14 +128,17 @@ class TraitFinder {
 Traits::Traits(const Routine& routine, bool is_coarse) { TraitFinder(routine, is_coarse, *this); }
 
 bool Traits::includes(const Traits& pattern) const {
-  return std::ranges::includes(operators_, pattern.operators_) && std::ranges::includes(links_, pattern.links_) &&
-         std::ranges::includes(parts_, pattern.parts_) && std::ranges::includes(details_, pattern.details_);
+  return std::ranges::includes(operators_, pattern.operators_) &&
+         std::ranges::includes(links_, pattern.links_) && std::ranges::includes(parts_, pattern.parts_) &&
+         std::ranges::includes(details_, pattern.details_);
 }
 
 bool Traits::shares_operator(const Traits& other) const { return intersect(operators_, other.operators_); }
 
 bool Traits::shares_link(const Traits& other) const { return intersect(links_, other.links_); }
 
-bool Traits::has_same_operators(const Traits& other) const { return operators_ == other.operators_ && parts_ == other.parts_; }
+bool Traits::has_same_operators(const Traits& other) const {
+  return operators_ == other.operators_ && parts_ == other.parts_;
+}
 
 }  // namespace pixparity::hunt

@@ -77,7 +77,8 @@ std::string when_wrong(const Compiler& compiler) {
 }
 
 // Compilers that fail alike share a clause.
-std::string wrong_clauses(std::span<const Compiler> failing, std::string_view trouble, std::span<const Probe> probes) {
+std::string wrong_clauses(std::span<const Compiler> failing, std::string_view trouble,
+                          std::span<const Probe> probes) {
   std::vector<std::pair<std::string, Words>> groups;
   for (const Compiler& compiler : failing) {
     const std::string when = when_wrong(compiler);
@@ -91,7 +92,8 @@ std::string wrong_clauses(std::span<const Compiler> failing, std::string_view tr
   return fmt::format("{}", fmt::join(clauses, "; "));
 }
 
-Words right_clauses(std::span<const Compiler> failing, std::span<const Compiler> clean, std::span<const Probe> probes) {
+Words right_clauses(std::span<const Compiler> failing, std::span<const Compiler> clean,
+                    std::span<const Probe> probes) {
   std::set<std::string> options;
   for (const Compiler& compiler : failing) options.insert(compiler.right.begin(), compiler.right.end());
   for (const Compiler& compiler : failing) {
@@ -154,7 +156,8 @@ std::string attribute(std::span<const Probe> probes, std::span<const std::string
   if (author == Author::user && !blamed.starts_with("the source"))
     blamed += ", unless the source has undefined or unspecified behaviour";
   const std::string advice = ReleaseHistory(probes).advice();
-  return fmt::format("{}{}: likely {}{}{}", wrong_clauses(failing, trouble_in(probes), probes), contrast, blamed, advice.empty() ? "" : ". ", advice);
+  return fmt::format("{}{}: likely {}{}{}", wrong_clauses(failing, trouble_in(probes), probes), contrast,
+                     blamed, advice.empty() ? "" : ". ", advice);
 }
 
 std::string symptom_of(const Result& result) {

@@ -63,7 +63,8 @@ std::set<Key> cause_keys(const Run& baseline, const Run& run, const std::map<Key
   }
   for (const Result& result : run.results) {
     const auto before = rows.find(row_key(result));
-    if (operation_of(result) == "hunt" && before != rows.end() && !before->second->cause.empty() && before->second->reason == result.reason)
+    if (operation_of(result) == "hunt" && before != rows.end() && !before->second->cause.empty() &&
+        before->second->reason == result.reason)
       ids_now[before->second->cause].insert(result.cause);
   }
   std::set<Key> causes;

@@ -27,7 +27,8 @@ struct ReleaseHistory {
 
 /// The wrong build and the right one that differ least: neighbouring releases, or else neighbouring levels.
 /// `failing` is a probe that is wrong.
-std::optional<std::pair<std::size_t, std::size_t>> nearest_builds(std::span<const Probe> probes, std::size_t failing);
+std::optional<std::pair<std::size_t, std::size_t>> nearest_builds(std::span<const Probe> probes,
+                                                                  std::size_t failing);
 
 /// "ptxas 12.9.86 to 13.2.51" in place of three or more releases that follow each other among `probes`.
 std::vector<std::string> with_release_ranges(std::vector<std::string> names, std::span<const Probe> probes);

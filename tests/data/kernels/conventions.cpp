@@ -1,7 +1,5 @@
 // A median and a Sobel, each right by other conventions than pixparity's. -D BROKEN plants a fault beneath
-// them.
-#include <algorithm>
-#include <cmath>
+// them. It is built hundreds of times, so it has no large header.
 #include <cstdint>
 
 #ifndef EDGE
@@ -9,9 +7,13 @@
 #endif
 
 static std::uint8_t middle(const std::uint8_t* centre, int stride) {
-  std::uint8_t window[9];
-  for (int i = 0; i < 9; ++i) window[i] = centre[(i / 3 - 1) * stride + i % 3 - 1];
-  std::sort(window, window + 9);
+  std::uint8_t window[9] = {};
+  for (int i = 0; i < 9; ++i) {
+    const std::uint8_t sample = centre[(i / 3 - 1) * stride + i % 3 - 1];
+    int at = i;
+    for (; at > 0 && window[at - 1] > sample; --at) window[at] = window[at - 1];
+    window[at] = sample;
+  }
 #ifdef BROKEN
   return window[3];
 #else
@@ -39,7 +41,8 @@ void sobel(const std::uint8_t* in, std::uint8_t* out, int width, int height) {
       const auto at = [&](int dx, int dy) { return in[(y + dy) * width + x + dx]; };
       const int gx = at(1, -1) + 2 * at(1, 0) + at(1, 1) - at(-1, -1) - 2 * at(-1, 0) - at(-1, 1);
       const int gy = at(-1, 1) + 2 * at(0, 1) + at(1, 1) - at(-1, -1) - 2 * at(0, -1) - at(1, -1);
-      out[y * width + x] = std::min(std::lround(std::sqrt(gx * gx + gy * gy) / 2), 255L);
+      const long half = __builtin_lround(__builtin_sqrt(gx * gx + gy * gy) / 2);
+      out[y * width + x] = half < 255 ? half : 255;
     }
   }
 }
