@@ -11,6 +11,8 @@ install(FILES cmake/pixparity-config.cmake ${PROJECT_BINARY_DIR}/pixparity-confi
         DESTINATION ${package_folder})
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
+install(CODE "set(doc_folder [[${CMAKE_INSTALL_DOCDIR}]])")
+install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/installed_links.cmake)
 
 # Libraries that were found outside the system's folders stay reachable, unless they come along.
 set(installed_targets pixparity_api)

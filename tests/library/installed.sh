@@ -59,6 +59,23 @@ manual() {
   done
 }
 
+# The anchors that a Markdown page's headings get.
+anchors() { sed -nE '/^#+ /{s/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\L&/p}' "$1"; }
+
+links() {
+  local page link file status=0
+  cd "$prefix/share/doc/pixparity"
+  has '](docs/install.md' <README.md
+  while IFS=: read -r page link; do
+    file=${link%%#*}
+    file=$(dirname "$page")/${file:-${page##*/}}
+    if [[ -e $file && ($link != *'#'* || $'\n'$(anchors "$file")$'\n' == *$'\n'"${link#*#}"$'\n'*) ]]; then continue; fi
+    echo "$page links to $link, which is not installed"
+    status=1
+  done < <(grep -roP --include='*.md' '\]\(\K[^): ]+(?=\))' .)
+  return "$status"
+}
+
 # offers EXPECTED WORD...
 offers() {
   COMP_WORDS=(pixparity "${@:2}")
