@@ -1,4 +1,4 @@
-// The choices in which a right kernel may differ from ours. docs/conventions.md describes them.
+// The choices in which a right kernel may differ from ours. docs/operations.md describes them.
 #pragma once
 
 #include <array>

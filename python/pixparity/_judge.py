@@ -41,7 +41,7 @@ def assert_matches(actual: Any, expected: Any, *, radius: int | str = 1, **conve
     """Raises AssertionError, with where and how they differ, unless two images agree sample for sample.
 
     Each is an array on any device, or a tuple or dict of them. `conventions` are `edge`, which is `radius`
-    wide, `ignore_channel` and `tolerance`, as in docs/conventions.md.
+    wide, `ignore_channel` and `tolerance`, as in docs/operations.md.
     """
     __tracebackhide__ = True
     names = list(expected) if isinstance(expected, Mapping) else []
@@ -197,7 +197,7 @@ def check(
     function. Each is called with a NumPy image, or with `format` as function(bytes_array, (width, height)),
     and gives an array on any device, or a tuple or dict of them. An exception is that case's verdict.
 
-    `conventions` are those of docs/conventions.md, such as edge="ignore" or tolerance=1; sizes are
+    `conventions` are those of docs/operations.md, such as edge="ignore" or tolerance=1; sizes are
     (width, height). Unlike `pixparity check --kernel`, this cannot see strides, stray reads and writes,
     or races that leave the pixels right, and it cannot survive a crash or stop a hang.
     """

@@ -56,7 +56,7 @@ void print_miss(const Specimen& specimen, const Reading& first) {
              fmt::join(specimen.traits, "; "));
 }
 
-// docs/identify.md publishes a larger run of this test, which the variables ask for.
+// docs/files.md publishes a larger run of this test, which the variables ask for.
 TEST(Identify, PutsTheTruthInTheFirstThree) {
   const int rounds = std::stoi(setting("PIXPARITY_IDENTIFY_ROUNDS", "1"));
   SpecimenMaker maker(std::stoi(setting("PIXPARITY_IDENTIFY_SEED", "1")),

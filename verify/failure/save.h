@@ -1,4 +1,4 @@
-// A failure as a folder that can be replayed, read and sent to someone else. docs/cases.md describes it.
+// A failure as a folder that can be replayed, read and sent to someone else. docs/debugging.md describes it.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// The likely format, size and stride of an unknown dump. docs/identify.md describes the method.
+// The likely format, size and stride of an unknown dump. docs/files.md describes the method.
 #pragma once
 
 #include <optional>
