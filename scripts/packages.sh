@@ -6,7 +6,7 @@
   program_packages=(g++ cmake make libhwy-dev libfmt-dev libyaml-cpp-dev libpng-dev zlib1g-dev libcli11-dev
     nlohmann-json3-dev)
   test_packages=(libgtest-dev libgmock-dev libssl-dev)
-  lint_packages=(git clang-format shellcheck)
+  lint_packages=(git clang-format shellcheck python3)
   # From conda-forge. This clang-tidy skips system headers, and takes a third of the time of Debian's.
   conda_lint_packages=(clang-tools=22 clang-22 llvm-openmp=22 ruff=0.16 mypy=2 numpy)
   # The build goes on without these, and `pixparity devices` or CMake says what that leaves out.
