@@ -68,7 +68,7 @@ std::vector<int> timed_radii(const Work& work, const Selection& selection) {
   if (work.chain.size() > 1) return {2};
   if (selection.level == Level::full) return {1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 25, 35, max_radius};
   if (work.image.channels > 1) return {1, 2, 3, 4, 5, 6, 7, 12};
-  return {1, 2, 3, 4, 5, 6, 7, 12, 25, max_radius};
+  return {1, 2, 3, 4, 5, 6, 7, 8, 12, 25, max_radius};
 }
 
 std::vector<SobelMode> timed_modes(const Work& work, const Selection& selection) {
@@ -122,13 +122,12 @@ bool is_everyday(const Work& work) {
                                              : work.settings.mode == SobelMode::gradients);
 }
 
-// A network, a histogram and ranks. The last two follow the picture.
+// Networks do the same work on any picture, so a few stand for all. The reference takes most of a minute over
+// the largest window.
 bool wants_photo(const Work& work) {
   const int radius = work.settings.radius;
-  if (work.chain != Chain{Operation::median} || work.image.channels != 1 ||
-      work.image.type == SampleType::f32)
-    return false;
-  return radius == 12 || (radius == 2 && is_grey_bytes(work));
+  return work.chain == Chain{Operation::median} && work.image.channels == 1 &&
+         (radius <= 2 || (radius >= max_network_radius && radius <= 25));
 }
 
 Workload workload_of(const Work& work, Picture picture, std::uint64_t seed) {

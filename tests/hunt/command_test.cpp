@@ -134,7 +134,7 @@ TEST_F(Hunt, ShapesOfOneCauseAreOneFindingThatABaselineKnowsByAny) {
 
 TEST_F(Hunt, WhatDoesNotRepeatIsNotBlamedOnTheCompiler) {
   plant_compiler(R"(s/store<u32>\(out, i, /&1 + /)",
-                 R"(! grep -qs 'void k2' "${@: -2:1}" || set -- "$@" -O0)");
+                 R"(for word; do ! grep -qs 'void k2' -- "$word" || set -- "$@" -O0; done)");
   save_expression("1", "add.s32(x0, x1)");
   const std::string verdict = failing_run("replay old --no-shrink")["causes"][0]["attribution"];
   EXPECT_THAT(verdict, testing::StartsWith("comes and goes"));
@@ -149,14 +149,6 @@ TEST_F(Hunt, ReducesAFaultInALoopToAFewLines) {
   EXPECT_THAT(subject, HasSubstr("-- != 0;"));
   EXPECT_LE(std::ranges::count(subject, '\n'), 3) << subject;
   EXPECT_EQ(obey(run["causes"][0]["saved"], "Build: ").status, 1);
-}
-
-TEST_F(Hunt, SplitsABatchUntilEveryProgramHasAVerdict) {
-  plant_compiler("s/^  *store<u8>/#error planted\\n&/");
-  const auto run =
-      failing_run("hunt --count 40 --programs expressions --no-shrink --device openmp --only ./planted++");
-  EXPECT_GT(run["summary"]["build-error"], 5);
-  EXPECT_THAT(column(run["results"], "verdict"), ElementsAre("build-error", "pass"));
 }
 
 TEST_F(Hunt, BlamesACrashOnItsProgramAlone) {

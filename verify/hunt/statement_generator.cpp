@@ -32,7 +32,7 @@ class Composer {
     left_ = random_.between(4, routine_.is_ptx ? 32 : 20);
     while (left_ > 0) add_statement(body, {});
     for (Word number = 0; number < variables_.size(); ++number) {
-      if (variables_[number].is_unread || random_.one_in(2)) body.push_back(store_of(read(number)));
+      if (variables_[number].is_unread || random_.one_in(2)) body.push_back(store(number));
     }
     routine_.body = block_of(std::move(body));
     return std::move(routine_);
@@ -93,6 +93,12 @@ class Composer {
   Node read(Word number) {
     variables_[number].is_unread = false;
     return {Op::variable, variables_[number].type, number};
+  }
+
+  Node store(Word number) {
+    Node whole = store_of(read(number));
+    if (random_.one_in(12)) whole.type = random_.one_in(2) ? Type::u8 : Type::u16;
+    return whole;
   }
 
   /// Mostly of that width, and otherwise any.
@@ -180,7 +186,7 @@ class Composer {
     --left_;
     const Type type = is_comparison(value.op) && random_.one_in(2) ? Type::pred : value.result_type();
     last_set_ = variable_for(type, [](const Variable& one) { return !one.is_unread; });
-    if (keeps_unread && variables_[last_set_].is_unread) block.push_back(store_of(read(last_set_)));
+    if (keeps_unread && variables_[last_set_].is_unread) block.push_back(store(last_set_));
     variables_[last_set_].is_unread = true;
     block.push_back({Op::set, variables_[last_set_].type, last_set_, {std::move(value)}});
   }
@@ -200,7 +206,7 @@ class Composer {
     if (op == Op::set || (op == Op::leave && !place.can_leave) || (is_loop(op) && place.loops == 2))
       return add_set(block, plain_value(place), place.depth == 0);
     --left_;
-    block.push_back(op == Op::store   ? store_of(read(last_set_))
+    block.push_back(op == Op::store   ? store(last_set_)
                     : op == Op::chain ? chain(place)
                     : is_loop(op)     ? loop(op, place)
                                       : choice(op, place));

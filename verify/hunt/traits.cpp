@@ -106,15 +106,20 @@ class TraitFinder {
   void link(const Node& node, Code code, bool is_operator) {
     const int nests = node.is_statement() && node.op != Op::block && node.op != Op::chain ? 1 : 0;
     depth_ += nests;
+    // One arm of a branch does not see what the other sets.
+    std::map<Word, Makers> other_arm;
+    if (node.op == Op::branch) other_arm = variables_;
     // The second time round, a loop reads what it set.
     for (int turn = is_loop(node.op) ? 2 : 1; turn > 0; --turn) {
       for (std::size_t i = 0; i < node.operands.size(); ++i) {
+        if (node.op == Op::branch && i == 2) std::swap(variables_, other_arm);
         for (const auto& [maker, is_made] : operand(node, i)) {
           if (node.op != Op::store)
             (is_operator && is_made ? found_.links_ : found_.details_).push_back(code * code_count + maker);
         }
       }
     }
+    for (auto& [number, makers] : other_arm) variables_[number].merge(makers);
     depth_ -= nests;
   }
 
