@@ -99,9 +99,12 @@ TEST(HuntExaminer, SplitsABatchUntilEveryProgramHasAVerdict) {
   write_text_file(compiler, "#!/bin/sh\necho broken++ 1.0\n[ \"$1\" = --version ]\n");
   std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
   Worker worker({PIXPARITY_PROGRAM});
-  const Target setup{discover_devices(std::vector<std::string>{"openmp"}).devices.at(0), {"", compiler, "-O2"}};
+  const Target setup{discover_devices(std::vector<std::string>{"openmp"}).devices.at(0),
+                     {"", compiler, "-O2"}};
   const std::vector<Specimen> batch(100, generate(Kind::expressions, 1, 0));
-  EXPECT_EQ(std::ranges::count(Examiner(worker, {}).examine(batch, setup), Verdict::build_error, &Observation::verdict), 100);
+  EXPECT_EQ(std::ranges::count(Examiner(worker, {}).examine(batch, setup), Verdict::build_error,
+                               &Observation::verdict),
+            100);
 }
 
 #ifdef PIXPARITY_HAS_CUDA

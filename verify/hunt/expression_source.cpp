@@ -125,6 +125,10 @@ std::optional<std::string> opencl_call(const Node& node, std::vector<std::string
         node.op == Op::abs || node.op == Op::abs_diff || node.result_type() != node.type;
     return changes_type ? cast_to(node.result_type(), call) : call;
   }
+  // Oclgrind cannot read the vector that Clang folds from constants.
+  if (std::ranges::all_of(nodes_of(node),
+                          [](const Node* one) { return one->op == Op::constant || !one->operands.empty(); }))
+    return std::nullopt;
   for (std::string& operand : operands) operand = call_text("as_" + opencl_type(node.type), {operand});
   if (!spellings.infix.empty()) return call_text("as_uint", {filled(spellings.infix, operands)});
   if (spellings.opencl.empty()) return std::nullopt;
