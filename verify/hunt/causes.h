@@ -15,8 +15,8 @@ struct CauseOptions {
 
 /// What both halves of a hunt share.
 struct Hunt {
-  Hunt(std::span<const Target> all_setups, const LaneOptions& lane_options, const CauseOptions& cause_options)
-      : setups(all_setups), lanes(lane_options), following(cause_options) {}
+  Hunt(std::span<const Target> all_setups, LaneOptions lane_options, CauseOptions cause_options)
+      : setups(all_setups), lanes(std::move(lane_options)), following(std::move(cause_options)) {}
 
   /// Calls `turn` as Crew::run does.
   void run(const std::function<bool(int lane, Examiner&)>& turn);

@@ -24,7 +24,7 @@ struct Suspect {
           lowest.try_emplace(probe.device + " " + probe.toolchain, probe.options).first->second;
       level = std::min(level, probe.options);
     }
-    for (const auto& [compiler, level] : lowest) onsets.insert(compiler + " " + level);
+    for (const auto& [compiler, level] : lowest) onsets.insert(compiler + level);
   }
 
   const Evidence* evidence;

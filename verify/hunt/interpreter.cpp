@@ -43,7 +43,10 @@ class Machine {
   std::map<const Node*, Column> firsts;
 
  private:
-  [[nodiscard]] Column filled(Word word) const { return Column(specimen_.items, word); }
+  [[nodiscard]] Column filled(Word word) const {
+    Column column(specimen_.items, word);
+    return column;
+  }
 
   template <class Action>
   void for_active(const Action& action) {

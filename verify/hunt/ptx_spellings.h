@@ -13,7 +13,7 @@ struct PtxSpelling {
   std::string_view opcode;
   /// The operands after the destination, by position. One with a ! must be a register, and one after = is
   /// written as it is. One that the operator lacks is 0. Empty for all of them in order.
-  std::string_view operands = "";
+  std::string_view operands;
   /// 90 for sm_90.
   int architecture = oldest_architecture;
 

@@ -171,16 +171,16 @@ PtxValues::Value PtxValues::spelled(const Node& node) {
 // "setp.lt.s32" becomes "set.lt.u32.s32", or "setp.lt.and.s32".
 PtxValues::Value PtxValues::fused_comparison(const Node& node) {
   const Node& test = node.operands[0];
-  std::vector<std::string> words = split(opcode_of(test), '.');
+  std::vector<std::string> parts = split(opcode_of(test), '.');
   std::vector<std::string> operands{operand(test, 0), operand(test, 1)};
   if (node.op == Op::mask) {
-    words[0] = "set";
+    parts[0] = "set";
   } else {
     operands.push_back(operand(node, 1));
   }
-  words.insert(words.begin() + 2,
+  parts.insert(parts.begin() + 2,
                node.op == Op::mask ? name_of(node.type) : std::string(operator_of(node.op).name));
-  return emit(fmt::format("{}", fmt::join(words, ".")), node.type, std::move(operands));
+  return emit(fmt::format("{}", fmt::join(parts, ".")), node.type, std::move(operands));
 }
 
 PtxValues::Value PtxValues::halves(const Node& node) {

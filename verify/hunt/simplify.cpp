@@ -89,6 +89,16 @@ void replace_reads(Node& node, const Node& set) {
   for (Node& operand : node.operands) replace_reads(operand, set);
 }
 
+int layout_cost(const Routine& routine) {
+  int cost = static_cast<int>(routine.load);
+  const Record record(routine);
+  for (const Record::Place& place : record.places)
+    cost += place.store->type == Type::u32 ? 0 : static_cast<int>(place.store->type);
+  for (const Field& field : routine.samples)
+    cost += (field.is_word() ? 0 : field.is_whole() ? 1 : 2) + (field.is_uniform ? 1 : 0);
+  return cost;
+}
+
 class Simplifier {
  public:
   Simplifier(const Specimen& original, std::size_t item)
@@ -299,22 +309,18 @@ class Simplifier {
 Cost cost_of(const Routine& routine) {
   std::int64_t size = 0;
   std::int64_t leaves = -std::ssize(routine.samples);
-  std::int64_t layout = static_cast<int>(routine.load);
   std::int64_t ranks = 0;
   std::int64_t constant_bits = 0;
   for (const Node* node : nodes_of(routine.body)) {
     // A signed bit is the negation of an unsigned one.
     const bool is_bit = node->op == Op::sample && routine.samples[node->value].bits() == 1;
     size += node->op == Op::block ? 0 : is_bit ? 2 : 1;
-    if (node->op == Op::store) layout += node->type == Type::u32 ? 0 : static_cast<int>(node->type);
     if (!node->operands.empty()) ranks += static_cast<int>(node->op) + static_cast<int>(node->type);
     if (node->op == Op::constant) constant_bits += std::bit_width(node->value);
     if (node->family() == Family::leaf)
       leaves += node->op == Op::sample ? 1 : node->op == Op::constant ? 2 : 3;
   }
-  for (const Field& field : routine.samples)
-    layout += (field.is_word() ? 0 : field.is_whole() ? 1 : 2) + (field.is_uniform ? 1 : 0);
-  return {size, leaves, layout, ranks, routine.group_bytes, constant_bits};
+  return {size, leaves, layout_cost(routine), ranks, routine.group_bytes, constant_bits};
 }
 
 std::vector<Specimen> simpler_specimens(const Specimen& specimen, std::size_t item) {
