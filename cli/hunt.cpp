@@ -70,7 +70,7 @@ std::set<std::string> searched_toolchains(std::span<const Target> setups, const 
   return all;
 }
 
-// Without --device, the saved compiler or nothing. Another device falls back on its first compiler.
+// The saved compiler, and any that --toolchain names. A device given by --device falls back on its first.
 std::vector<std::size_t> replay_setups(std::span<const Target> setups, const hunt::SavedProgram& saved,
                                        const Arguments& arguments) {
   std::vector<std::size_t> chosen;
@@ -86,12 +86,39 @@ std::vector<std::size_t> replay_setups(std::span<const Target> setups, const hun
         std::ranges::find_if(setups, is_able) == setups.begin() + static_cast<std::ptrdiff_t>(i);
     const bool stands_in = is_first && !arguments.devices.empty() && std::ranges::none_of(setups, is_saved);
     const bool is_hunted = is_default_level(setup) || (is_host(setup.device) && setup.build.options == "-O3");
-    if (is_hunted && (is_saved(setup) || stands_in)) chosen.push_back(i);
+    const bool is_named =
+        is_able(setup) && std::ranges::any_of(arguments.toolchains, [&](const std::string& path) {
+          return toolchain_id(path) == setup.build.toolchain;
+        });
+    if (is_hunted && (is_saved(setup) || is_named || stands_in)) chosen.push_back(i);
   }
-  if (chosen.empty())
-    throw Unavailable(
-        fmt::format("the case's compiler, {}, is not here; --device picks another", saved.toolchain));
   return chosen;
+}
+
+using Trials = std::vector<std::pair<const hunt::SavedProgram*, std::size_t>>;
+
+Trials replay_trials(std::span<const hunt::SavedProgram> programs, std::span<const Target> setups,
+                     const Arguments& arguments, Judging& judging) {
+  Trials trials;
+  std::string obstacle;
+  for (const hunt::SavedProgram& saved : programs) {
+    const std::vector<std::size_t> chosen = replay_setups(setups, saved, arguments);
+    for (const std::size_t index : chosen) trials.emplace_back(&saved, index);
+    const auto is_own = [&](std::size_t index) { return setups[index].build.toolchain == saved.toolchain; };
+    if (std::ranges::any_of(chosen, is_own)) continue;
+    if (!chosen.empty()) {
+      judging.run().notes.push_back(fmt::format("{} was found with {}, which did not build it this time.",
+                                                saved.name, saved.toolchain));
+      continue;
+    }
+    obstacle =
+        saved.specimen.routine.is_ptx && std::ranges::none_of(setups, hunt::takes_ptx)
+            ? "the case is in PTX, which needs a CUDA device"
+            : fmt::format("the case's compiler, {}, is not here; --device picks another", saved.toolchain);
+    judging.note_idle(fmt::format("{} ({})", saved.name, obstacle));
+  }
+  if (trials.empty()) throw Unavailable(obstacle);
+  return trials;
 }
 
 }  // namespace
@@ -108,6 +135,11 @@ Exit hunt_command(const Arguments& arguments) {
       open_setups(judging, choose_devices({arguments.devices, arguments.required}));
   const std::set<std::string> searched = searched_toolchains(setups, arguments);
   options.is_searched = [&](const Target& setup) { return searched.contains(setup.build.toolchain); };
+  const bool wants_ptx = !arguments.programs.empty() && options.kinds.back() == hunt::Kind::ptx;
+  if (wants_ptx && std::ranges::none_of(setups, [&](const Target& one) {
+        return options.is_searched(one) && hunt::takes_ptx(one);
+      }))
+    throw Unavailable("no chosen compiler takes PTX, which needs a CUDA device");
   hunt::Hunt hunt = open_hunt(setups, judging, arguments);
   if (options.seconds) hunt.following.seconds = std::max(30.0, *options.seconds / 10);
   {
@@ -138,11 +170,7 @@ std::optional<Exit> replay_hunt(const Arguments& arguments) {
   Judging judging(output.options(), catalog, 1);
   const std::vector<Target> setups =
       open_setups(judging, choose_devices({amended.devices, amended.required}));
-  std::vector<std::pair<const hunt::SavedProgram*, std::size_t>> trials;
-  for (const hunt::SavedProgram& saved : programs) {
-    for (const std::size_t index : replay_setups(setups, saved, arguments))
-      trials.emplace_back(&saved, index);
-  }
+  const Trials trials = replay_trials(programs, setups, arguments, judging);
 
   Run& run = judging.run();
   for (const auto& [saved, index] : trials)

@@ -132,6 +132,28 @@ TEST_F(Hunt, ShapesOfOneCauseAreOneFindingThatABaselineKnowsByAny) {
   EXPECT_EQ(failing_run("replay old --no-shrink --baseline known.json")["causes"].size(), 2);
 }
 
+TEST_F(Hunt, ABaselineDoesNotAcceptAnotherFaultOfTheSameProgram) {
+  save_expression("1", "neg.s32(xor.s32(x0, x1))");
+  plant_compiler(R"(s/ \^ / | /)");
+  auto known = failing_run("replay old --no-shrink");
+  // As if another release had reduced it to another shape.
+  known["causes"][0]["id"] = "hunt:other";
+  for (auto& row : known["results"]) row["cause"] = "hunt:other";
+  write_text_file("known.json", known.dump());
+  EXPECT_EQ(call("replay old --no-shrink --baseline known.json").status, 0);
+  plant_compiler(R"(s/ \^ / \& /)");
+  EXPECT_EQ(call("replay old --no-shrink --baseline known.json").status, 1);
+}
+
+TEST_F(Hunt, ReplayTriesANamedCompilerAndSaysWhenTheSavedOneIsGone) {
+  save_expression("1", "xor.s32(x0, x1)");
+  EXPECT_EQ(call("replay old").status, 3);
+  EXPECT_THAT(output_of("replay old --device openmp"), HasSubstr("did not build it this time"));
+  plant_compiler(R"(s/ \^ / | /)");
+  std::filesystem::rename("planted++", "other++");
+  EXPECT_EQ(call("replay old --no-shrink --toolchain ./other++").status, 1);
+}
+
 TEST_F(Hunt, WhatDoesNotRepeatIsNotBlamedOnTheCompiler) {
   plant_compiler(R"(s/store<u32>\(out, i, /&1 + /)",
                  R"(for word; do ! grep -qs 'void k2' -- "$word" || set -- "$@" -O0; done)");
@@ -141,8 +163,8 @@ TEST_F(Hunt, WhatDoesNotRepeatIsNotBlamedOnTheCompiler) {
 }
 
 TEST_F(Hunt, ReducesAFaultInALoopToAFewLines) {
-  // Loops that count down stop one turn early.
-  plant_compiler(R"(s/-- != 0;/-- > 1;/)");
+  // Loops that count down never run.
+  plant_compiler(R"(s/-- != 0;/-- > 99;/)");
   const auto run = failing_run(
       "hunt --seed 4 --count 6 --programs statements --device openmp --only ./planted++ --save found");
   const std::string subject = run["causes"][0]["subject"];

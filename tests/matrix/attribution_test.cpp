@@ -42,10 +42,11 @@ TEST(Attribution, SaysWhichReleaseBringsAFaultAndWhichMendsIt) {
       table.cuda("ptxas 13." + std::to_string(8 + i), marks[i] == 'x' ? ".xxxx" : ".....");
     return table.text();
   };
-  EXPECT_EQ(text(".xxx."),
-            "wrong from ptxas -O1 up in ptxas 13.9 to 13.11; right at -O0; in ptxas 13.12 and ptxas 13.8: "
-            "likely the "
-            "assembler. It came with ptxas 13.9, and 13.12 mends it");
+  EXPECT_EQ(
+      text(".xxx."),
+      "wrong from ptxas -O1 up in ptxas 13.9 to 13.11; right at -O0, and in ptxas 13.12 and ptxas 13.8: "
+      "likely the "
+      "assembler. It came with ptxas 13.9, and 13.12 mends it");
   EXPECT_TRUE(text("x.x.").ends_with("It is in ptxas 13.8, the oldest tried, and 13.11 mends it"));
   EXPECT_TRUE(text("x").ends_with("likely the assembler"));
 }
@@ -57,7 +58,8 @@ TEST(Attribution, BlamesTheAssemblerWhereOnlyItsLevelMatters) {
                 .cuda("ptxas 13.0", ".xxxx")
                 .pocl("...")
                 .text({"abs"}),
-            "wrong from ptxas -O1 up in ptxas 12.9 and ptxas 13.0; right at -O0; in ptxas 12.4 and PoCL 3.1; "
+            "wrong from ptxas -O1 up in ptxas 12.9 and ptxas 13.0; right at -O0, and in ptxas 12.4 and PoCL "
+            "3.1, and "
             "when spelled abs: likely the assembler. It came with ptxas 12.9, and is not mended in 13.0, the "
             "newest");
 }
@@ -76,7 +78,7 @@ TEST(Attribution, NamesFastMathAndTheSignOfChar) {
 
 TEST(Attribution, AllowsForUndefinedBehaviourUnderAnOptimiser) {
   EXPECT_EQ(attribute(ProbeTable().pocl(".xx").gcc("....").probes, {}, Author::user),
-            "wrong when optimised in PoCL 3.1; right with -cl-opt-disable; in g++ 12.2.0: likely the "
+            "wrong when optimised in PoCL 3.1; right with -cl-opt-disable, and in g++ 12.2.0: likely the "
             "optimiser, unless the source has undefined or unspecified behaviour");
 }
 

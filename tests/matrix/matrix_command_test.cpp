@@ -60,8 +60,9 @@ TEST_F(Matrix, AttributesAMiscompilerAndAcceptsItFromABaseline) {
   const nlohmann::json run = failing_json(command + " --save saved");
   ASSERT_EQ(run["causes"].size(), 1);
   const std::string attribution = run["causes"][0]["attribution"];
-  EXPECT_THAT(attribution, testing::ContainsRegex(
-                               "^wrong from -O2 up in [^ ]*lossy-c\\+\\+; right at -O0 and -O1; in g\\+\\+"));
+  EXPECT_THAT(attribution,
+              testing::ContainsRegex(
+                  "^wrong from -O2 up in [^ ]*lossy-c\\+\\+; right at -O0 and -O1, and in g\\+\\+"));
   EXPECT_THAT(attribution, HasSubstr("likely the optimiser"));
   EXPECT_FALSE(run["causes"][0]["right_spellings"].empty());
   for (const auto& row : run["results"])

@@ -57,7 +57,7 @@ TEST(Merge, OneFindingGathersTheCompilersOfEveryRun) {
                                       {"b.json", run_with_cause("nvcc", "nvcc 12.4", Verdict::pass)},
                                       {"c.json", run_on({}, {})}});
   ASSERT_EQ(merged.causes.size(), 1);
-  EXPECT_THAT(merged.causes[0].attribution, HasSubstr("up in nvcc 13.0; right at -O0; in nvcc 12.4"));
+  EXPECT_THAT(merged.causes[0].attribution, HasSubstr("up in nvcc 13.0; right at -O0, and in nvcc 12.4"));
   const std::string page = views::markdown(merged, {});
   EXPECT_THAT(page, HasSubstr("| No. | Finding | nvcc 13.0 | nvcc 12.4 |"));
   EXPECT_THAT(page, HasSubstr("| 1 | `-x0` | **wrong from -O1** | right |"));

@@ -10,6 +10,7 @@
 #include "verify/hunt/saved.h"
 #include "verify/hunt/source.h"
 #include "verify/matrix/attribution.h"
+#include "verify/matrix/releases.h"
 
 namespace pixparity::hunt {
 namespace {
@@ -28,13 +29,23 @@ std::string instructions_text(const Evidence& one) {
                      listed(one.only_right));
 }
 
+std::vector<std::string> compilers_tried(std::span<const Probe> probes) {
+  std::vector<std::string> names;
+  for (const Probe& probe : probes) {
+    if (probe.verdict != Verdict::skipped && std::ranges::count(names, compiler_name(probe)) == 0)
+      names.push_back(compiler_name(probe));
+  }
+  return with_release_ranges(names, probes);
+}
+
 std::string attribution_of(const Evidence& one) {
-  if (one.is_unstable) return std::string(unstable_attribution);
+  if (one.is_unstable) return "comes and goes under one compiler, so it is not blamed on that";
   if (one.probes[one.shaped->origin->setup].verdict == Verdict::skipped)
     return "not attributed: it was not run again";
   if (one.shaped->smallest.specimen.routine.is_ptx &&
       std::ranges::count(one.probes, Verdict::pass, &Probe::verdict) == 0)
-    return "fails at every level of every assembler: either they or pixparity misread the PTX manual";
+    return fmt::format("fails at every level of {}: either they or pixparity misread the PTX manual",
+                       fmt::join(compilers_tried(one.probes), ", "));
   return attribute(one.probes);
 }
 

@@ -8,6 +8,7 @@
 #include "verify/failure/save.h"
 #include "verify/hunt/case_file.h"
 #include "verify/hunt/interpreter.h"
+#include "verify/hunt/source.h"
 
 namespace pixparity::hunt {
 namespace {
@@ -35,12 +36,17 @@ std::string report_text(const ReducedFault& fault, const Reproducer& reproducer,
       fault.smallest.specimen.routine.is_ptx ? "PTX"
                                              : split(language_of(fault.setup.device).name, ' ').back(),
       fenced(cause.subject), fenced(what_differs(fault)));
+  const Observation& seen = fault.smallest.observation;
+  if ((seen.actual & 0xff) == output_fill || (seen.expected & 0xff) == output_fill)
+    text += fmt::format("An output that is not stored to keeps its bytes of {:#x}.\n\n", output_fill);
   text += "With other compilers and options it is:\n\n" + fenced(cause.attribution);
   if (!cause.instructions.empty())
     text += "The machine code is in `wrong.sass` and `right.sass`:\n\n" + fenced(cause.instructions);
   text += how_to_reproduce(reproducer, "");
   if (fault.smallest.specimen.routine.is_ptx)
-    text += "`PTXAS=PATH ./reproducer` tries another release of ptxas.\n\n";
+    text +=
+        "`LEVEL` is the level of optimisation, where 4 stands for `-O3`. `PTXAS=PATH ./reproducer` tries "
+        "another release of ptxas. `kernel.ptx` has the kernel alone.\n\n";
   text += "## Environment\n\n" + fenced(environment_text(fault.setup.device, compiler, environment));
   return text.substr(0, text.size() - 1);
 }
@@ -78,6 +84,9 @@ fs::path save_program(const fs::path& root, const ReducedFault& fault, const Evi
     const Reproducer reproducer = reproducer_of(fault);
     write_text_file(folder / reproducer.file_name, reproducer.source);
     write_text_file(folder / "report.md", report_text(fault, reproducer, environment));
+    if (fault.smallest.specimen.routine.is_ptx)
+      write_text_file(folder / "kernel.ptx",
+                      batch_source({&fault.smallest.specimen, 1}, fault.setup.device.dialect).substr(1));
     if (evidence.right_code.empty()) return;
     write_text_file(folder / "wrong.sass", evidence.wrong_code);
     write_text_file(folder / "right.sass", evidence.right_code);

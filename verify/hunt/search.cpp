@@ -6,7 +6,6 @@
 #include <map>
 #include <mutex>
 
-#include "common/error.h"
 #include "verify/hunt/tracks.h"
 
 namespace pixparity::hunt {
@@ -32,8 +31,6 @@ using RowKey = std::tuple<Kind, std::uint64_t, std::size_t>;
 class Search {
  public:
   Search(Hunt& hunt, const SearchOptions& options) : hunt_(hunt), options_(options) {
-    if (tracks_.empty())
-      throw Unavailable("no chosen compiler takes those programs; PTX needs a CUDA device");
     if (options.seconds) deadline_ = time_after(*options.seconds);
     if (options.count)
       each_ = (*options.count + options.shard_count - 1 - options.shard_index) / options.shard_count;

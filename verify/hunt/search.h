@@ -21,8 +21,7 @@ struct SearchOptions {
   std::function<void(std::size_t, std::size_t, std::size_t)> on_progress;
 };
 
-/// Searches, and then finds the causes. Fills the run's results, and notes each compiler's pace. Throws
-/// Unavailable if no compiler takes those kinds.
+/// Searches, and then finds the causes. Fills the run's results, and notes each compiler's pace.
 void search(Run& run, Hunt& hunt, const SearchOptions& options);
 
 }  // namespace pixparity::hunt

@@ -28,7 +28,8 @@ Op coarse_op(const Node& node) {
       {Op::sub, Op::add}, {Op::abs, Op::neg}, {Op::abs_sat, Op::neg}, {Op::neg_sat, Op::neg},
       {Op::min, Op::max}, {Op::clamp, Op::max}, {Op::max_relu, Op::max}, {Op::min_relu, Op::max},
       {Op::mad, Op::mul}, {Op::mad_hi, Op::mul_hi}, {Op::mad_wide, Op::mul_wide}, {Op::mad24, Op::mul24},
-      {Op::mad24_hi, Op::mul24_hi}, {Op::shl_clamp, Op::shl}, {Op::shr_clamp, Op::shr},
+      {Op::mad24_hi, Op::mul24_hi}, {Op::shl_clamp, Op::shl}, {Op::shr_clamp, Op::shl},
+      {Op::shr, Op::shl},
       {Op::funnel_left, Op::funnel}, {Op::funnel_clamp, Op::funnel}, {Op::funnel_left_clamp, Op::funnel},
       {Op::permute, Op::byte_perm}, {Op::permute_mode, Op::byte_perm}, {Op::bit_or, Op::bit_and},
       {Op::saturate_unsigned, Op::saturate}, {Op::saturate_long, Op::saturate}, {Op::sub_sat, Op::add_sat},
@@ -79,7 +80,8 @@ class TraitFinder {
     const Type wanted = node.operand_type(index);
     const bool widens = lane_bits(wanted) > lane_bits(own) && (own != Type::pred || lane_bits(wanted) == 64);
     if (widens || (own == Type::f32) != (wanted == Type::f32))
-      found_.parts_.push_back(code_for(Op::constant, own) + code_count * lane_bits(wanted));
+      found_.parts_.push_back(code_for(Op::constant, is_coarse_ && is_integer(own) ? Type::u32 : own) +
+                              code_count * lane_bits(wanted));
     return makers;
   }
 

@@ -150,7 +150,7 @@ std::string attribute(std::span<const Probe> probes, std::span<const std::string
   const bool is_everywhere =
       clean.empty() && std::ranges::all_of(failing, [](const Compiler& one) { return one.right.empty(); });
   if (!right_spellings.empty()) right.push_back("when spelled " + right_spellings[0]);
-  const std::string contrast = right.empty() ? "" : fmt::format("; right {}", fmt::join(right, "; "));
+  const std::string contrast = right.empty() ? "" : fmt::format("; right {}", fmt::join(right, ", and "));
   if (is_everywhere) return fmt::format("{} everywhere{}: likely the source", trouble_in(probes), contrast);
   std::string blamed = culprit(failing, clean);
   if (author == Author::user && !blamed.starts_with("the source"))

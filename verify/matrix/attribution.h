@@ -15,10 +15,6 @@ enum class Author { project, user };
 std::string attribute(std::span<const Probe> probes, std::span<const std::string> right_spellings = {},
                       Author author = Author::project);
 
-/// In place of that, where one build gave both right and wrong results.
-inline constexpr std::string_view unstable_attribution =
-    "comes and goes under one build: likely a race, or memory that was not initialised";
-
 /// The verdict, or "out-of-bounds" for a mismatch that wrote outside its samples. Failures that differ in
 /// this are never taken for one fault.
 std::string symptom_of(const Result& result);

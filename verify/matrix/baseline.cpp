@@ -50,6 +50,14 @@ bool is_same_place(const WrongSample& one, const WrongSample& other) {
          std::tie(other.plane, other.x, other.y, other.channel);
 }
 
+/// One program, with the same wrong answer.
+bool fails_identically(const Result& now, const Result& before) {
+  if (before.cause.empty() || now.verdict != before.verdict || now.reason != before.reason) return false;
+  if (!now.diff || !before.diff || !now.diff->first || !before.diff->first) return !now.diff && !before.diff;
+  return now.diff->samples == before.diff->samples && is_same_place(*now.diff->first, *before.diff->first) &&
+         now.diff->first->actual == before.diff->first->actual;
+}
+
 /// The faults of `baseline` with the builds that have them, under the ids that they have in `run`. A hunt may
 /// meet a fault in other shapes each time, and another release may reduce one program to another shape.
 std::set<Key> cause_keys(const Run& baseline, const Run& run, const std::map<Key, const Result*>& rows) {
@@ -63,8 +71,7 @@ std::set<Key> cause_keys(const Run& baseline, const Run& run, const std::map<Key
   }
   for (const Result& result : run.results) {
     const auto before = rows.find(row_key(result));
-    if (operation_of(result) == "hunt" && before != rows.end() && !before->second->cause.empty() &&
-        before->second->reason == result.reason)
+    if (operation_of(result) == "hunt" && before != rows.end() && fails_identically(result, *before->second))
       ids_now[before->second->cause].insert(result.cause);
   }
   std::set<Key> causes;

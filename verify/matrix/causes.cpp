@@ -116,8 +116,10 @@ class Investigator {
     if (interrupted()) return rows;
     cause.right_spellings = right_spellings(lead, others, cause.probes);
     const Author author = is_users(*lead.target) ? Author::user : Author::project;
-    cause.attribution = probing.is_unstable ? std::string(unstable_attribution)
-                                            : attribute(cause.probes, cause.right_spellings, author);
+    cause.attribution =
+        probing.is_unstable
+            ? "comes and goes under one build: likely a race, or memory that was not initialised"
+            : attribute(cause.probes, cause.right_spellings, author);
 
     Rows left;
     std::map<std::string, Rows> by_kind;
