@@ -166,7 +166,7 @@ TEST_F(Hunt, ReducesAFaultInALoopToAFewLines) {
   // Loops that count down never run.
   plant_compiler(R"(s/-- != 0;/-- > 99;/)");
   const auto run = failing_run(
-      "hunt --seed 4 --count 6 --programs statements --device openmp --only ./planted++ --save found");
+      "hunt --seed 8 --count 6 --programs statements --device openmp --only ./planted++ --save found");
   const std::string subject = run["causes"][0]["subject"];
   EXPECT_THAT(subject, HasSubstr("-- != 0;"));
   EXPECT_LE(std::ranges::count(subject, '\n'), 3) << subject;

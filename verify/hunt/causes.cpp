@@ -42,10 +42,12 @@ std::string attribution_of(const Evidence& one) {
   if (one.is_unstable) return "comes and goes under one compiler, so it is not blamed on that";
   if (one.probes[one.shaped->origin->setup].verdict == Verdict::skipped)
     return "not attributed: it was not run again";
-  if (one.shaped->smallest.specimen.routine.is_ptx &&
-      std::ranges::count(one.probes, Verdict::pass, &Probe::verdict) == 0)
-    return fmt::format("fails at every level of {}: either they or pixparity misread the PTX manual",
-                       fmt::join(compilers_tried(one.probes), ", "));
+  if (std::ranges::count(one.probes, Verdict::pass, &Probe::verdict) == 0) {
+    return fmt::format("fails at every level of {}: {}", fmt::join(compilers_tried(one.probes), ", "),
+                       one.shaped->smallest.specimen.routine.is_ptx
+                           ? "either they or pixparity misread the PTX manual"
+                           : "the program is defined, so likely the compiler; try it on another");
+  }
   return attribute(one.probes);
 }
 

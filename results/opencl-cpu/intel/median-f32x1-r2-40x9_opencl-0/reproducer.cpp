@@ -1,5 +1,6 @@
 // Build: c++ -std=c++17 reproducer.cpp -o reproducer -lOpenCL
 // Run:   ./reproducer
+// Build with optimisation off: c++ -std=c++17 reproducer.cpp -o reproducer -lOpenCL '-DOPTIONS="-cl-opt-disable"'
 // An argument gives the seconds after which it counts as a hang; 30 by default.
 // It exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot run.
 //
@@ -17,12 +18,12 @@
 
 #include <functional>
 #include <string>
+#include <type_traits>
 #include <vector>
-
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-const char source1[] = R"cl(
+const char source1[] = R"code(
 #define KERNEL __kernel void
 #if __OPENCL_C_VERSION__ >= 120
 #define DEVICE static
@@ -63,7 +64,11 @@ KERNEL median(GLOBAL const int* in, GLOBAL int* out, int width, int height) {
   }
 }
 
-)cl";
+)code";
+#ifndef OPTIONS
+#define OPTIONS ""
+#endif
+const char* const repro_kernel1[] = {source1, OPTIONS, "median"};
 
 // ---- The harness
 
@@ -71,6 +76,21 @@ namespace repro {
 
 // The exit statuses.
 enum { gone = 0, still_there = 1, cannot_run = 2 };
+
+struct Grid {
+  size_t blocks[3], block[3], shared_bytes, offset[3];  // With a block of 0, the driver chooses.
+};
+
+struct Argument {
+  // An integer is widened, so that a parameter of any width can take its low bytes.
+  template <class Value>
+  Argument(Value value) : size(sizeof(value)) {
+    const typename std::conditional<std::is_integral<Value>::value, int64_t, Value>::type wide = value;
+    bytes.assign((const char*)&wide, sizeof(wide));
+  }
+  size_t size;
+  std::string bytes;  // None for OpenCL's local memory.
+};
 
 struct Buffer {
   uint64_t handle;
@@ -122,23 +142,23 @@ void expect_unchanged(const char* name, Buffer& buffer) {
   compare_bytes(name, buffer, download(buffer), 0, buffer.host.size());
 }
 
+// Leaves what it found in `host`, so that expect_unchanged then sees only the bytes outside the samples.
 void expect_samples(const char* name, Buffer& buffer, Rows rows, const char* expected) {
   put(buffer, rows, expected);
-  std::vector<uint8_t> actual = download(buffer);
+  const std::vector<uint8_t> actual = download(buffer);
   for (size_t y = 0; y < rows.height; ++y) {
     for (size_t i = 0; i < rows.width * rows.channels; ++i) {
       const size_t position = rows.position(y, i);
       uint32_t wanted = 0, got = 0;
       memcpy(&wanted, &buffer.host[position], rows.sample_bytes);
       memcpy(&got, &actual[position], rows.sample_bytes);
-      memcpy(&actual[position], &wanted, rows.sample_bytes);
+      memcpy(&buffer.host[position], &got, rows.sample_bytes);
       if (got != wanted && ++errors <= 10) {
         printf("%s at x=%zu y=%zu channel %zu: expected 0x%x, got 0x%x\n", name, i / rows.channels, y,
                i % rows.channels, wanted, got);
       }
     }
   }
-  compare_bytes((std::string("outside ") + name).c_str(), buffer, actual, 0, actual.size());
 }
 
 void on_signal(int number) {
@@ -189,6 +209,7 @@ void require(cl_int code, const char* call, int status = cannot_run) {
 
 // Takes the device of that name, or else another, from a platform whose name has this beginning.
 void open_device(const char* platform_name, const char* device_name) {
+  if (strcmp(platform_name, "pocl") == 0) platform_name = "Portable Computing";
   cl_platform_id platforms[64];
   cl_device_id devices[64];
   cl_uint platform_count = 0;
@@ -216,7 +237,8 @@ void open_device(const char* platform_name, const char* device_name) {
   require(error, "clCreateCommandQueue");
 }
 
-cl_kernel build(const char* source, const char* options, const char* entry) {
+cl_kernel open_kernel(const char* const (&given)[3]) {
+  const char *source = given[0], *options = given[1], *entry = given[2];
   cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, &error);
   require(error, "clCreateProgramWithSource");
   error = clBuildProgram(program, 1, &device, options, nullptr, nullptr);
@@ -256,34 +278,39 @@ cl_mem address(const Buffer& buffer, size_t offset) {
   return part;
 }
 
-template <class... Arguments>
-void launch(cl_kernel kernel, std::vector<size_t> global, std::vector<size_t> local, Arguments... arguments) {
-  cl_uint index = 0;
-  (require(clSetKernelArg(kernel, index++, sizeof(arguments), &arguments), "clSetKernelArg", still_there),
-   ...);
-  require(clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, global.data(), local.data(), 0, nullptr, nullptr),
+void launch(cl_kernel kernel, Grid grid, std::vector<Argument> arguments) {
+  for (cl_uint i = 0; i < arguments.size(); ++i) {
+    const std::string& bytes = arguments[i].bytes;
+    require(clSetKernelArg(kernel, i, arguments[i].size, bytes.empty() ? nullptr : bytes.data()),
+            "clSetKernelArg", still_there);
+  }
+  size_t global[3];
+  for (int i = 0; i < 3; ++i) global[i] = grid.blocks[i] * (grid.block[0] ? grid.block[i] : 1);
+  require(clEnqueueNDRangeKernel(queue, kernel, 3, grid.offset, global, grid.block[0] ? grid.block : nullptr,
+                                 0, nullptr, nullptr),
           "clEnqueueNDRangeKernel", still_there);
   require(clFinish(queue), "clFinish", still_there);
 }
 
 void run() {
   open_device("intel", "AMD EPYC");
-  const auto kernel1 = build(source1, "", "median");
+  const auto kernel1 = open_kernel(repro_kernel1);
   Buffer input = device_buffer(32772);
   Buffer out0 = device_buffer(32772);
 
   alarm(hang_seconds);
-  memset(&input.host[0], 0x31, 32772);
+  memset(out0.host.data(), 0xa7, 32772);
+  upload(out0);
+  memset(input.host.data(), 0x31, 32772);
   put(input, {/*offset*/ 16384, /*stride*/ 4, /*size*/ 1, 1, /*channels*/ 1, /*bytes*/ 4},
       "00000000");
   upload(input);
-  memset(&out0.host[0], 0xa7, 32772);
-  upload(out0);
-  launch(kernel1, /*global*/ {32, 8, 1}, /*local*/ {32, 8, 1},
-      address(input, 16384), address(out0, 16384), 1, 1);
+  launch(kernel1, {/*blocks*/ {1, 1, 1}, /*of*/ {32, 8, 1}, /*shared bytes*/ 0},
+      {address(input, 16384), address(out0, 16384), 1, 1});
   expect_samples("image", out0, {/*offset*/ 16384, /*stride*/ 4, /*size*/ 1, 1, /*channels*/ 1, /*bytes*/ 4},
       "00000000");
   expect_unchanged("input", input);
+  expect_unchanged("outside out0", out0);
 }
 
 }  // namespace repro

@@ -1,9 +1,10 @@
 // Build: c++ -std=c++17 reproducer.cpp -o reproducer -lOpenCL
 // Run:   ./reproducer
+// Build with optimisation off: c++ -std=c++17 reproducer.cpp -o reproducer -lOpenCL '-DOPTIONS="-cl-opt-disable"'
 // An argument gives the seconds after which it counts as a hang; 30 by default.
 // It exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot run.
 //
-// fault of median/u8x1/r1/40x9 on AMD EPYC, driver 2026.22.10.0.01_160000
+// fault of median/u8x1/r1/33x2 on AMD EPYC, driver 2026.22.10.0.01_160000
 // The kernel comes first, and the data and the launch are in run(), near the end.
 
 #include <malloc.h>
@@ -17,12 +18,12 @@
 
 #include <functional>
 #include <string>
+#include <type_traits>
 #include <vector>
-
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-const char source1[] = R"cl(
+const char source1[] = R"code(
 typedef uchar u8;
 #define KERNEL __kernel void
 #if __OPENCL_C_VERSION__ >= 120
@@ -63,7 +64,11 @@ KERNEL median(GLOBAL const Sample* in, GLOBAL Sample* out, int width, int height
   }
 }
 
-)cl";
+)code";
+#ifndef OPTIONS
+#define OPTIONS ""
+#endif
+const char* const repro_kernel1[] = {source1, OPTIONS, "median"};
 
 // ---- The harness
 
@@ -71,6 +76,21 @@ namespace repro {
 
 // The exit statuses.
 enum { gone = 0, still_there = 1, cannot_run = 2 };
+
+struct Grid {
+  size_t blocks[3], block[3], shared_bytes, offset[3];  // With a block of 0, the driver chooses.
+};
+
+struct Argument {
+  // An integer is widened, so that a parameter of any width can take its low bytes.
+  template <class Value>
+  Argument(Value value) : size(sizeof(value)) {
+    const typename std::conditional<std::is_integral<Value>::value, int64_t, Value>::type wide = value;
+    bytes.assign((const char*)&wide, sizeof(wide));
+  }
+  size_t size;
+  std::string bytes;  // None for OpenCL's local memory.
+};
 
 struct Buffer {
   uint64_t handle;
@@ -122,23 +142,23 @@ void expect_unchanged(const char* name, Buffer& buffer) {
   compare_bytes(name, buffer, download(buffer), 0, buffer.host.size());
 }
 
+// Leaves what it found in `host`, so that expect_unchanged then sees only the bytes outside the samples.
 void expect_samples(const char* name, Buffer& buffer, Rows rows, const char* expected) {
   put(buffer, rows, expected);
-  std::vector<uint8_t> actual = download(buffer);
+  const std::vector<uint8_t> actual = download(buffer);
   for (size_t y = 0; y < rows.height; ++y) {
     for (size_t i = 0; i < rows.width * rows.channels; ++i) {
       const size_t position = rows.position(y, i);
       uint32_t wanted = 0, got = 0;
       memcpy(&wanted, &buffer.host[position], rows.sample_bytes);
       memcpy(&got, &actual[position], rows.sample_bytes);
-      memcpy(&actual[position], &wanted, rows.sample_bytes);
+      memcpy(&buffer.host[position], &got, rows.sample_bytes);
       if (got != wanted && ++errors <= 10) {
         printf("%s at x=%zu y=%zu channel %zu: expected 0x%x, got 0x%x\n", name, i / rows.channels, y,
                i % rows.channels, wanted, got);
       }
     }
   }
-  compare_bytes((std::string("outside ") + name).c_str(), buffer, actual, 0, actual.size());
 }
 
 void on_signal(int number) {
@@ -189,6 +209,7 @@ void require(cl_int code, const char* call, int status = cannot_run) {
 
 // Takes the device of that name, or else another, from a platform whose name has this beginning.
 void open_device(const char* platform_name, const char* device_name) {
+  if (strcmp(platform_name, "pocl") == 0) platform_name = "Portable Computing";
   cl_platform_id platforms[64];
   cl_device_id devices[64];
   cl_uint platform_count = 0;
@@ -216,7 +237,8 @@ void open_device(const char* platform_name, const char* device_name) {
   require(error, "clCreateCommandQueue");
 }
 
-cl_kernel build(const char* source, const char* options, const char* entry) {
+cl_kernel open_kernel(const char* const (&given)[3]) {
+  const char *source = given[0], *options = given[1], *entry = given[2];
   cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, &error);
   require(error, "clCreateProgramWithSource");
   error = clBuildProgram(program, 1, &device, options, nullptr, nullptr);
@@ -256,12 +278,16 @@ cl_mem address(const Buffer& buffer, size_t offset) {
   return part;
 }
 
-template <class... Arguments>
-void launch(cl_kernel kernel, std::vector<size_t> global, std::vector<size_t> local, Arguments... arguments) {
-  cl_uint index = 0;
-  (require(clSetKernelArg(kernel, index++, sizeof(arguments), &arguments), "clSetKernelArg", still_there),
-   ...);
-  require(clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, global.data(), local.data(), 0, nullptr, nullptr),
+void launch(cl_kernel kernel, Grid grid, std::vector<Argument> arguments) {
+  for (cl_uint i = 0; i < arguments.size(); ++i) {
+    const std::string& bytes = arguments[i].bytes;
+    require(clSetKernelArg(kernel, i, arguments[i].size, bytes.empty() ? nullptr : bytes.data()),
+            "clSetKernelArg", still_there);
+  }
+  size_t global[3];
+  for (int i = 0; i < 3; ++i) global[i] = grid.blocks[i] * (grid.block[0] ? grid.block[i] : 1);
+  require(clEnqueueNDRangeKernel(queue, kernel, 3, grid.offset, global, grid.block[0] ? grid.block : nullptr,
+                                 0, nullptr, nullptr),
           "clEnqueueNDRangeKernel", still_there);
   require(clFinish(queue), "clFinish", still_there);
 }
@@ -271,25 +297,23 @@ extern const char samples2[];
 
 void run() {
   open_device("intel", "AMD EPYC");
-  const auto kernel1 = build(source1, "", "median");
-  Buffer input = device_buffer(33128);
-  Buffer out0 = device_buffer(33128);
+  const auto kernel1 = open_kernel(repro_kernel1);
+  Buffer input = device_buffer(32834);
+  Buffer out0 = device_buffer(32834);
 
-  // The fault comes and goes.
-  for (int turn = 0; turn < 200 && errors == 0; ++turn) {
-    alarm(hang_seconds);
-    memset(&input.host[0], 0x33, 33128);
-    put(input, {/*offset*/ 16384, /*stride*/ 40, /*size*/ 40, 9, /*channels*/ 1, /*bytes*/ 1},
-        samples1);
-    upload(input);
-    memset(&out0.host[0], 0xa5, 33128);
-    upload(out0);
-    launch(kernel1, /*global*/ {64, 16, 1}, /*local*/ {32, 8, 1},
-        address(input, 16384), address(out0, 16384), 40, 9);
-    expect_samples("image", out0, {/*offset*/ 16384, /*stride*/ 40, /*size*/ 40, 9, /*channels*/ 1, /*bytes*/ 1},
-        samples2);
-    expect_unchanged("input", input);
-  }
+  alarm(hang_seconds);
+  memset(out0.host.data(), 0xa5, 32834);
+  upload(out0);
+  memset(input.host.data(), 0x33, 32834);
+  put(input, {/*offset*/ 16384, /*stride*/ 33, /*size*/ 33, 2, /*channels*/ 1, /*bytes*/ 1},
+      samples1);
+  upload(input);
+  launch(kernel1, {/*blocks*/ {2, 1, 1}, /*of*/ {32, 8, 1}, /*shared bytes*/ 0},
+      {address(input, 16384), address(out0, 16384), 33, 2});
+  expect_samples("image", out0, {/*offset*/ 16384, /*stride*/ 33, /*size*/ 33, 2, /*channels*/ 1, /*bytes*/ 1},
+      samples2);
+  expect_unchanged("input", input);
+  expect_unchanged("outside out0", out0);
 }
 
 }  // namespace repro
@@ -297,43 +321,11 @@ void run() {
 int main(int argc, char** argv) { return repro::start(argc, argv); }
 
 const char repro::samples1[] = R"(
-ae e8 ca 82 ce 83 c6 bd 2b d5 22 1c e5 9e a0 74 0f f2 57 cd 72 06 e7 84 cd 08 4f 59 75 2f b0 e1 fe
-2f b0 2a 81 f0 b4 fe
-e6 5c fd d1 cb 60 08 92 74 ea b6 85 3a 75 48 c4 25 01 fc 26 03 31 a3 52 09 48 66 fc ea 09 d3 27 53
-24 35 3c 71 b7 93 8e
-60 01 db 5a 5d 3e 89 c3 8d 55 50 05 ef 74 09 1b d2 54 ed e5 28 bc 26 60 39 d8 d2 01 68 3d 59 94 60
-d9 d2 ec eb 91 5f 49
-49 24 b5 2c 16 78 4a 47 90 0f ac b4 35 c0 3e 59 df b8 8d 17 94 1d 3f 96 c8 3a fc e2 34 34 da 1a e2
-16 2f 6f 3a 90 f6 93
-10 9e 38 64 66 d0 81 ba 71 c6 22 df 46 71 fa eb 8c fb c0 df 08 36 24 9d 53 74 f6 9d c5 db 36 d6 58
-6e be 0a b4 7a 92 dc
-c4 b3 7c ad 5c 0d 36 8d cd 5b 42 6b 64 4d 71 47 7a 13 19 4b 1a 70 7b 12 aa 2a c8 bf 94 a3 ad 92 e0
-e3 ab 88 86 70 c1 ae
-86 9d ba 82 b8 7c 0d a3 e4 24 97 c0 2e ff d4 e2 55 19 10 ca 11 b0 e8 25 ab 8b 47 6a 12 ee 02 74 60
-2b e6 ba b3 85 48 42
-1d 68 39 b7 fa d1 06 19 b0 b8 84 77 bd d5 0f 73 56 73 e6 43 46 86 75 15 32 0e 7c 4e ef 85 70 23 d3
-8d 78 7f aa 9b 50 a8
-af a7 ce 03 1f c8 cd cb 2d df 0f 50 7c 3e 0a dc 6a fd cf 8b 9a db e1 ea f4 d9 b4 cf 75 ed d7 40 f0
-11 af 98 7c a0 d4 06
+19 b0 b8 84 77 bd d5 0f 73 56 73 e6 43 46 86 75 15 32 0e 7c 4e ef 85 70 23 d3 8d 78 7f aa 9b 50 a8
+cb 2d df 0f 50 7c 3e 0a dc 6a fd cf 8b 9a db e1 ea f4 d9 b4 cf 75 ed d7 40 f0 11 af 98 7c a0 d4 06
 )";
 
 const char repro::samples2[] = R"(
-ae ca ca cb 83 c6 92 92 bd 74 85 3a 85 9e 9e 74 74 57 cd 72 31 72 84 a3 52 4f 4f 66 59 75 b0 d3 53
-53 2f 71 81 b4 b7 b4
-ae ca ca cb 82 83 89 8d 92 74 55 50 75 75 74 48 54 57 cd 72 31 31 60 60 52 4f 59 68 59 68 59 94 60
-60 3c 81 91 93 93 8e
-5c 60 5c b5 5d 5d 60 89 8d 8d 85 85 75 48 59 48 59 b8 8d 8d 28 31 52 52 52 66 d2 d2 3d 59 3d 60 53
-53 3c 6f 90 91 91 8e
-49 49 5a 5d 5d 66 81 89 8d 71 55 50 74 71 71 8c b8 c0 c0 94 36 28 3f 53 74 c8 d2 c5 68 59 59 60 6e
-6e 6f b4 90 91 91 93
-49 7c 7c 64 64 5c 78 81 8d 71 6b 64 6b 64 71 7a 8c 8d 8d 4b 36 36 3f 7b 74 aa bf c5 a3 a3 a3 ad 92
-ab 6f 86 7a 90 93 ae
-9d 9d 9d 7c 7c 66 81 8d a3 71 6b 64 6b 71 d4 8c 7a 55 4b 1a 4b 36 70 7b 74 8b 8b 9d a3 a3 a3 74 74
-ab ab b3 86 86 85 ae
-86 86 9d ad ad 5c 36 8d a3 97 77 77 77 71 73 71 56 55 43 43 4b 75 75 75 2a 7c 6a 7c 94 94 85 74 8d
-ab 8d aa 88 86 85 a8
-86 9d 9d b7 b7 b8 a3 a3 b0 97 84 7c 7c 7c d4 6a 73 6a 8b 8b 8b 9a b0 ab 8b 8b 7c 75 85 85 74 70 60
-8d 8d aa 9b 9b 85 48
-a7 a7 a7 39 b7 c8 cb b0 b8 84 77 77 77 3e 3e 6a 73 cf cf 9a 8b 9a db e1 d9 b4 b4 b4 cf d7 85 d3 40
-af 8d 98 98 a0 a0 50
+2d b0 b0 84 7c 7c 7c 73 56 73 73 8b 8b 86 86 86 75 32 7c 7c 7c 85 85 70 70 8d 8d 7f 7f 9b 9b 9b a8
+b0 b8 84 77 77 77 3e 3e 6a 73 cf cf 9a 8b 9a db e1 d9 b4 b4 b4 cf d7 85 d3 40 af 8d 98 98 a0 a0 50
 )";

@@ -1,7 +1,7 @@
 version: 1
 name: "median/u8x4/r7/8x4"
 operation: median
-size: 2x1
+size: 8x4
 type: u8
 channels: 4
 radius: 7
@@ -12,6 +12,7 @@ input: {file: input.npy}
 device: "opencl:rusticl"
 found_on: "opencl:0"
 toolchain: "driver"
+block: 8x1
 memory: device
 fill: 0xa5
 placement:
@@ -26,3 +27,5 @@ kernel:
   args: "in,out,width,height"
   global: "width,height"
   label: "long_loops.cl:median"
+conventions:
+  ignore-channel: "3"

@@ -1,9 +1,10 @@
 // Build: c++ -std=c++17 reproducer.cpp -o reproducer -lOpenCL
 // Run:   ./reproducer
+// Build with optimisation off: c++ -std=c++17 reproducer.cpp -o reproducer -lOpenCL '-DOPTIONS="-cl-opt-disable"'
 // An argument gives the seconds after which it counts as a hang; 30 by default.
 // It exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot run.
 //
-// mismatch of median/u8x4/r7/2x1 on llvmpipe (LLVM 15.0.6, 256 bits), driver 22.3.6
+// mismatch of median/u8x4/r7/8x4 on llvmpipe (LLVM 15.0.6, 256 bits), driver 22.3.6
 // The kernel comes first, and the data and the launch are in run(), near the end.
 
 #include <malloc.h>
@@ -17,12 +18,12 @@
 
 #include <functional>
 #include <string>
+#include <type_traits>
 #include <vector>
-
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-const char source1[] = R"cl(
+const char source1[] = R"code(
 #line 1 "long_loops.cl"
 // The 15x15 median of four channels, by counting. A work-item may loop 200,000 times.
 int sample_at(__global const uchar* in, int x, int y, int channel, int width, int height) {
@@ -44,7 +45,11 @@ __kernel void median(__global const uchar* in, __global uchar* out, int width, i
   }
 }
 
-)cl";
+)code";
+#ifndef OPTIONS
+#define OPTIONS ""
+#endif
+const char* const repro_kernel1[] = {source1, OPTIONS, "median"};
 
 // ---- The harness
 
@@ -52,6 +57,21 @@ namespace repro {
 
 // The exit statuses.
 enum { gone = 0, still_there = 1, cannot_run = 2 };
+
+struct Grid {
+  size_t blocks[3], block[3], shared_bytes, offset[3];  // With a block of 0, the driver chooses.
+};
+
+struct Argument {
+  // An integer is widened, so that a parameter of any width can take its low bytes.
+  template <class Value>
+  Argument(Value value) : size(sizeof(value)) {
+    const typename std::conditional<std::is_integral<Value>::value, int64_t, Value>::type wide = value;
+    bytes.assign((const char*)&wide, sizeof(wide));
+  }
+  size_t size;
+  std::string bytes;  // None for OpenCL's local memory.
+};
 
 struct Buffer {
   uint64_t handle;
@@ -89,6 +109,28 @@ void put(Buffer& buffer, Rows rows, const char* text) {
   }
 }
 
+struct Allowance {
+  size_t edge, channels;
+  double tolerance;
+  bool in_ulps;
+  char kind;
+
+  double number(uint32_t bits, size_t bytes) const {
+    float real;
+    memcpy(&real, &bits, sizeof(real));
+    if (kind != 'f') return kind == 'u' ? (double)bits : bytes == 2 ? (int16_t)bits : (int32_t)bits;
+    return !in_ulps ? real : bits >> 31 ? -(double)(bits & 0x7fffffff) : bits;
+  }
+
+  bool covers(Rows rows, size_t y, size_t sample, uint32_t wanted, uint32_t got) const {
+    const size_t x = sample / rows.channels;
+    if (x < edge || y < edge || x + edge >= rows.width || y + edge >= rows.height) return true;
+    const double error = number(wanted, rows.sample_bytes) - number(got, rows.sample_bytes);
+    return (channels >> sample % rows.channels & 1) ||
+           (tolerance > 0 && error <= tolerance && -error <= tolerance);
+  }
+} allowed;
+
 size_t errors = 0;
 
 void compare_bytes(const char* what, const Buffer& buffer, const std::vector<uint8_t>& actual, size_t begin,
@@ -103,23 +145,24 @@ void expect_unchanged(const char* name, Buffer& buffer) {
   compare_bytes(name, buffer, download(buffer), 0, buffer.host.size());
 }
 
+// Leaves what it found in `host`, so that expect_unchanged then sees only the bytes outside the samples.
 void expect_samples(const char* name, Buffer& buffer, Rows rows, const char* expected) {
   put(buffer, rows, expected);
-  std::vector<uint8_t> actual = download(buffer);
+  const std::vector<uint8_t> actual = download(buffer);
   for (size_t y = 0; y < rows.height; ++y) {
     for (size_t i = 0; i < rows.width * rows.channels; ++i) {
       const size_t position = rows.position(y, i);
       uint32_t wanted = 0, got = 0;
       memcpy(&wanted, &buffer.host[position], rows.sample_bytes);
       memcpy(&got, &actual[position], rows.sample_bytes);
-      memcpy(&actual[position], &wanted, rows.sample_bytes);
+      memcpy(&buffer.host[position], &got, rows.sample_bytes);
+      if (allowed.covers(rows, y, i, wanted, got)) continue;
       if (got != wanted && ++errors <= 10) {
         printf("%s at x=%zu y=%zu channel %zu: expected 0x%x, got 0x%x\n", name, i / rows.channels, y,
                i % rows.channels, wanted, got);
       }
     }
   }
-  compare_bytes((std::string("outside ") + name).c_str(), buffer, actual, 0, actual.size());
 }
 
 void on_signal(int number) {
@@ -170,6 +213,7 @@ void require(cl_int code, const char* call, int status = cannot_run) {
 
 // Takes the device of that name, or else another, from a platform whose name has this beginning.
 void open_device(const char* platform_name, const char* device_name) {
+  if (strcmp(platform_name, "pocl") == 0) platform_name = "Portable Computing";
   cl_platform_id platforms[64];
   cl_device_id devices[64];
   cl_uint platform_count = 0;
@@ -197,7 +241,8 @@ void open_device(const char* platform_name, const char* device_name) {
   require(error, "clCreateCommandQueue");
 }
 
-cl_kernel build(const char* source, const char* options, const char* entry) {
+cl_kernel open_kernel(const char* const (&given)[3]) {
+  const char *source = given[0], *options = given[1], *entry = given[2];
   cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, &error);
   require(error, "clCreateProgramWithSource");
   error = clBuildProgram(program, 1, &device, options, nullptr, nullptr);
@@ -237,36 +282,51 @@ cl_mem address(const Buffer& buffer, size_t offset) {
   return part;
 }
 
-template <class... Arguments>
-void launch(cl_kernel kernel, std::vector<size_t> global, std::vector<size_t> local, Arguments... arguments) {
-  cl_uint index = 0;
-  (require(clSetKernelArg(kernel, index++, sizeof(arguments), &arguments), "clSetKernelArg", still_there),
-   ...);
-  require(clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, global.data(), local.data(), 0, nullptr, nullptr),
+void launch(cl_kernel kernel, Grid grid, std::vector<Argument> arguments) {
+  for (cl_uint i = 0; i < arguments.size(); ++i) {
+    const std::string& bytes = arguments[i].bytes;
+    require(clSetKernelArg(kernel, i, arguments[i].size, bytes.empty() ? nullptr : bytes.data()),
+            "clSetKernelArg", still_there);
+  }
+  size_t global[3];
+  for (int i = 0; i < 3; ++i) global[i] = grid.blocks[i] * (grid.block[0] ? grid.block[i] : 1);
+  require(clEnqueueNDRangeKernel(queue, kernel, 3, grid.offset, global, grid.block[0] ? grid.block : nullptr,
+                                 0, nullptr, nullptr),
           "clEnqueueNDRangeKernel", still_there);
   require(clFinish(queue), "clFinish", still_there);
 }
 
+extern const char samples1[];
+
 void run() {
   open_device("rusticl", "llvmpipe (LLVM 15.0.6, 256 bits)");
-  const auto kernel1 = build(source1, "", "median");
-  Buffer input = device_buffer(32776);
-  Buffer out0 = device_buffer(32776);
+  const auto kernel1 = open_kernel(repro_kernel1);
+  Buffer input = device_buffer(32896);
+  Buffer out0 = device_buffer(32896);
 
   alarm(hang_seconds);
-  memset(&input.host[0], 0x33, 32776);
-  put(input, {/*offset*/ 16384, /*stride*/ 8, /*size*/ 2, 1, /*channels*/ 4, /*bytes*/ 1},
-      "19 fc 0a 00 00 00 00 00");
-  upload(input);
-  memset(&out0.host[0], 0xa5, 32776);
+  memset(out0.host.data(), 0xa5, 32896);
   upload(out0);
-  launch(kernel1, /*global*/ {2, 1, 1}, /*local*/ {2, 1, 1},
-      address(input, 16384), address(out0, 16384), 2, 1);
-  expect_samples("image", out0, {/*offset*/ 16384, /*stride*/ 8, /*size*/ 2, 1, /*channels*/ 4, /*bytes*/ 1},
-      "19 fc 0a 00 00 00 00 00");
+  memset(input.host.data(), 0x33, 32896);
+  put(input, {/*offset*/ 16384, /*stride*/ 32, /*size*/ 8, 4, /*channels*/ 4, /*bytes*/ 1},
+      samples1);
+  upload(input);
+  launch(kernel1, {/*blocks*/ {1, 4, 1}, /*of*/ {8, 1, 1}, /*shared bytes*/ 0},
+      {address(input, 16384), address(out0, 16384), 8, 4});
+  allowed = {/*ignored edge*/ 0, /*ignored channels*/ 0x8, /*tolerance*/ 0, /*in ulps*/ false, 'u'};
+  expect_samples("image", out0, {/*offset*/ 16384, /*stride*/ 32, /*size*/ 8, 4, /*channels*/ 4, /*bytes*/ 1},
+      "00 78 00*26 90 00 71 00*29 90 00*31 90 00 00 00 00 00 71 00*25 90 00 00 00");
   expect_unchanged("input", input);
+  expect_unchanged("outside out0", out0);
 }
 
 }  // namespace repro
 
 int main(int argc, char** argv) { return repro::start(argc, argv); }
+
+const char repro::samples1[] = R"(
+00 78 00*6 e2 e0 bc 00 dd df aa 00 00 e1 00 00 00 00 b6 00 00 fc 00 00 f9 00 98 00
+00 00 bc 00 00 c9 cd 00 00 ea 71 00 00 00 f8 00 00 b8 00 00 00 d5 00*7 9c 79 00
+00 7a 93 00 00 ef df 00 00 90 00 00 00 00 b1 00 00 a2 00 00 00 af 00*12 71 00 00 00 bb 00*21 90 00
+00 00
+)";
