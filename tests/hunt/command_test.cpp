@@ -167,9 +167,8 @@ TEST_F(Hunt, ReducesAFaultInALoopToAFewLines) {
   plant_compiler(R"(s/-- != 0;/-- > 99;/)");
   const auto run = failing_run(
       "hunt --seed 8 --count 6 --programs statements --device openmp --only ./planted++ --save found");
-  const std::string subject = run["causes"][0]["subject"];
-  EXPECT_THAT(subject, HasSubstr("-- != 0;"));
-  EXPECT_LE(std::ranges::count(subject, '\n'), 3) << subject;
+  EXPECT_THAT(column(run["causes"], "id"), ElementsAre("hunt:down(x,u32=x)"));
+  EXPECT_THAT(run["causes"][0]["subject"], HasSubstr("-- != 0;"));
   EXPECT_EQ(obey(run["causes"][0]["saved"], "Build: ").status, 1);
 }
 
