@@ -91,6 +91,11 @@ TEST_P(Watch, CrashOnOtherContentsOfThatBufferIsNoPass) {
                "[uninitialised] its result depends on what parameter 2 held");
 }
 
+TEST_P(Watch, CrashOnOtherBytesOutsideABufferIsNoPass) {
+  expect_finds(watched("out[i] = in[i + (i == 0 && in[width * height] == 0x5b ? 1L << 40 : 0)];"),
+               "[out-of-bounds] its result depends on the bytes outside its buffers");
+}
+
 TEST_P(Watch, StrayReadAndRaceAreFound) {
   expect_finds(watched("out[i] = in[i + 1];"), "[out-of-bounds]");
   expect_finds(watched("local uchar row[64]; row[get_local_id(1) * 16 + get_local_id(0)] = in[i]; out[i] = "
@@ -106,6 +111,9 @@ TEST_P(Watch, UntouchedEndIsANote) {
 
 TEST_P(Watch, NothingJudgedIsNoPass) {
   EXPECT_EQ(watched(negate, "--only other").status, 3);
+  const Reply elsewhere = watched(negate, "--launches 1 --require opencl,openmp");
+  EXPECT_EQ(elsewhere.status, 3);
+  EXPECT_THAT(elsewhere.out + elsewhere.error, HasSubstr("no launch was judged on openmp"));
   EXPECT_THAT(call("watch -- false").out, HasSubstr("ended with exit status 1"));
   EXPECT_EQ(call("watch -- ./absent").status, 2);
   EXPECT_EQ(call("watch --only ( -- true").status, 2);

@@ -157,6 +157,14 @@ class Replayer {
     return true;
   }
 
+  /// For a replay on other memory that gave no result.
+  bool judge_unfinished(const Outcome& changed, const Finding& finding) {
+    if (changed.verdict != Verdict::fault)
+      return skip("it could not be replayed every time: " + changed.reason);
+    add_row(own(), Verdict::fault, changed.reason).diff = Diff{.findings = {finding}};
+    return false;
+  }
+
   bool is_indifferent_to_other_memory(const Outcome& first) {
     LaunchList dirty = launch_.launches_on(own(), usual_fill);
     add_shared_memory_filler(dirty, other_fill);
@@ -168,7 +176,8 @@ class Replayer {
           {"uninitialised", "its result depends on what shared or local memory held before it ran", 1}}}};
     for (const auto& [list, finding] : changes) {
       const Outcome changed = run_list(own(), list, launch_.input);
-      if (changed.verdict != Verdict::pass || changed.planes == first.planes) continue;
+      if (changed.verdict != Verdict::pass) return judge_unfinished(changed, finding);
+      if (changed.planes == first.planes) continue;
       // A race would not do the same twice.
       const Outcome again = run_list(own(), list, launch_.input);
       return again.planes == changed.planes &&
@@ -194,12 +203,7 @@ class Replayer {
           fmt::format("its result depends on what {} held, which the program allocated and never set",
                       first.planes[unset].name),
           1};
-      if (changed.verdict == Verdict::fault) {
-        add_row(own(), Verdict::fault, changed.reason).diff = Diff{.findings = {finding}};
-        return false;
-      }
-      if (changed.verdict != Verdict::pass)
-        return skip("it could not be replayed every time: " + changed.reason);
+      if (changed.verdict != Verdict::pass) return judge_unfinished(changed, finding);
       Bytes& given = changed.planes[unset].bytes;
       for (std::size_t i = 0; i < given.size(); ++i) {
         if (given[i] == other[i] && first.planes[unset].bytes[i] == before[i]) given[i] = before[i];

@@ -71,6 +71,13 @@ int run_to_end(const std::vector<std::string>& command, const SpawnOptions& opti
   return wait_for(child);
 }
 
+bool has_judged_on(const Run& run, const std::string& selector) {
+  const std::vector<DeviceInfo> devices = matching_devices(run.environment.devices, selector);
+  return std::ranges::any_of(run.results, [&](const Result& row) {
+    return row.verdict != Verdict::skipped && std::ranges::count(devices, row.device, &DeviceInfo::id) != 0;
+  });
+}
+
 class Examination {
  public:
   explicit Examination(const JudgingOptions& options)
@@ -208,7 +215,11 @@ class Examination {
                         "layers, such as ocl-icd 2.3 or later. The CUDA Toolkit's loader has none: set "
                         "LD_PRELOAD to the system's libOpenCL.so.1"
                       : "no launch could be judged";
-    if (judged != 0 && !run.diverged())
+    for (const std::string& selector : options_.devices.required) {
+      if (run.missing.empty() && !has_judged_on(run, selector))
+        run.missing = "no launch was judged on " + selector;
+    }
+    if (run.missing.empty() && !run.diverged())
       run.coverage = fmt::format(
           "covered: {} of the {} recorded launches, {} of them in other builds too; not covered: later "
           "launches, other inputs, and whether the pixels are the ones that you meant",
