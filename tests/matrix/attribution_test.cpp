@@ -51,6 +51,16 @@ TEST(Attribution, SaysWhichReleaseBringsAFaultAndWhichMendsIt) {
   EXPECT_TRUE(text("x").ends_with("likely the assembler"));
 }
 
+TEST(Attribution, DoesNotBlameAssemblersForTheCodeOfAWrongFrontEnd) {
+  EXPECT_TRUE(ProbeTable()
+                  .cuda("ptxas 12.4", "xxxxx")
+                  .cuda("ptxas 13.0", "xxxxx")
+                  .pocl(".xx")
+                  .text()
+                  .ends_with("likely the optimiser. No release of ptxas is right at any level, so the fault "
+                             "is likely in the code that it is given"));
+}
+
 TEST(Attribution, BlamesTheAssemblerWhereOnlyItsLevelMatters) {
   EXPECT_EQ(ProbeTable()
                 .cuda("ptxas 12.4", ".....")

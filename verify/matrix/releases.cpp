@@ -68,6 +68,11 @@ ReleaseHistory::ReleaseHistory(std::span<const Probe> probes) : probes_(probes) 
 
 std::string ReleaseHistory::advice() const {
   if (!first_wrong || !last_wrong || by_release(probes_).size() < 2) return "";
+  if (std::ranges::none_of(probes_,
+                           [](const Probe& one) { return one.verdict == Verdict::pass && is_release(one); }))
+    return fmt::format(
+        "No release of {} is right at any level, so the fault is likely in the code that it is given",
+        backend_of(probes_[*first_wrong].device).language.assembler);
   const std::string first = release_name(probes_[*first_wrong]);
   return fmt::format(
       "{}, and {}",
