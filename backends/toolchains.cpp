@@ -6,6 +6,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "backends/cuda/toolkit.h"
 #include "backends/openmp/host_module.h"
 #include "common/error.h"
 #include "common/text.h"
@@ -20,9 +21,7 @@ namespace {
 
 // Throws Unavailable.
 FoundCompiler identify_compiler(const std::string& id) {
-  const std::string name = std::filesystem::path(id).filename();
-  const auto is = [&](const char* tool) { return name.find(tool) != std::string::npos; };
-  if (!is("nvcc") && !is("nvrtc") && !is("ptxas")) return {"openmp", {id, openmp::host_compiler_version(id)}};
+  if (cuda::tool_of(id) == cuda::Tool::other) return {"openmp", {id, openmp::host_compiler_version(id)}};
 #ifdef PIXPARITY_HAS_CUDA
   return {"cuda", {id, cuda::make_toolchain(id)->version()}};
 #else

@@ -125,8 +125,7 @@ std::vector<Declaration> declarations_of(const Conventions& conventions) {
 }
 
 double number_of(SampleType type, std::int64_t sample) {
-  return type == SampleType::f32 ? std::bit_cast<float>(static_cast<std::uint32_t>(sample))
-                                 : static_cast<double>(sample);
+  return type == SampleType::f32 ? float_of(sample) : static_cast<double>(sample);
 }
 
 std::int64_t sample_for(SampleType type, double number) {

@@ -76,6 +76,9 @@ Shape checked_shape(std::int64_t width, std::int64_t height, std::int64_t channe
 /// "640x480 u8x3".
 std::string describe(const Shape& shape);
 
+/// The f32 that has these bits.
+inline float float_of(std::uint32_t bits) { return std::bit_cast<float>(bits); }
+
 struct Plane {
   std::string name;
   Shape shape;

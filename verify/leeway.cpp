@@ -9,8 +9,6 @@
 namespace pixparity {
 namespace {
 
-float float_of(std::int64_t bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
-
 // The value of the lowest set bit of a float.
 double quantum_of(float value) {
   int exponent = 0;

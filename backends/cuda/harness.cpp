@@ -24,9 +24,9 @@ int jit_level(const Build& build) {
 
 /// Of PTX; empty for the driver.
 std::string assembler_for(const Build& build) {
-  const std::string name = std::filesystem::path(build.toolchain).filename();
-  if (name.find("nvcc") != std::string::npos) return assembler_of(build.toolchain);
-  return name.find("ptxas") != std::string::npos ? build.toolchain : "";
+  const Tool tool = tool_of(build.toolchain);
+  if (tool == Tool::nvcc) return assembler_of(build.toolchain);
+  return tool == Tool::ptxas ? build.toolchain : "";
 }
 
 std::string embed(const ProgramToEmbed& given) {
@@ -52,8 +52,7 @@ std::string embed(const ProgramToEmbed& given) {
 // The installed nvcc stands in for the other toolchains.
 std::vector<std::string> compiler_words(const ReproducerBuild& given) {
   const std::string& toolchain = given.build.toolchain;
-  const bool is_nvcc = std::filesystem::path(toolchain).filename().string().find("nvcc") != std::string::npos;
-  std::vector<std::string> words{is_nvcc ? toolchain : "nvcc", "-std=c++17"};
+  std::vector<std::string> words{tool_of(toolchain) == Tool::nvcc ? toolchain : "nvcc", "-std=c++17"};
   const std::size_t at = given.device.name.rfind("sm_");
   const int number = at == std::string::npos ? 0 : std::stoi(given.device.name.substr(at + 3));
   if (number == 0) {

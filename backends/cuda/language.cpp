@@ -50,7 +50,7 @@ std::vector<CompilerInfo> assemblers_for(const DeviceInfo& /*device*/, const Pro
   if (program.source.empty() || program.source.find(".callprototype") != std::string::npos) return all;
   all.push_back({"jit", "the driver's JIT"});
   for (const std::string& path : paths) {
-    if (path.find("ptxas") != std::string::npos) all.push_back(compiler_at(path).info);
+    if (tool_of(path) == Tool::ptxas) all.push_back(compiler_at(path).info);
   }
   return all;
 }

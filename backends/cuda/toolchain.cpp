@@ -66,10 +66,10 @@ std::unique_ptr<Toolchain> make_present(const std::string& id, const Gpu& gpu) {
   if (id == "nvrtc") return find_nvrtc(gpu);
   if (id == "nvcc") return make_nvcc();
   if (id == "jit") return std::make_unique<Jit>();
-  const std::string name = std::filesystem::path(id).filename();
-  if (name.find("nvrtc") != std::string::npos) return make_nvrtc(id);
-  if (name.find("ptxas") != std::string::npos) return make_ptxas(id);
-  if (name.find("nvcc") != std::string::npos) return make_nvcc(id);
+  const Tool tool = tool_of(id);
+  if (tool == Tool::nvrtc) return make_nvrtc(id);
+  if (tool == Tool::ptxas) return make_ptxas(id);
+  if (tool == Tool::nvcc) return make_nvcc(id);
   throw Unavailable(
       fmt::format("'{}' is not nvrtc, jit, nvcc, or the path of an nvcc, a libnvrtc or a ptxas", id));
 }

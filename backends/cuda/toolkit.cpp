@@ -28,4 +28,13 @@ std::optional<std::filesystem::path> find_toolkit_program(const std::string& nam
   return find_program(name, {"/usr/local/cuda/bin"});
 }
 
+Tool tool_of(const std::string& toolchain) {
+  const std::string name = std::filesystem::path(toolchain).filename();
+  for (const auto& [word, tool] :
+       {std::pair{"nvrtc", Tool::nvrtc}, std::pair{"ptxas", Tool::ptxas}, std::pair{"nvcc", Tool::nvcc}}) {
+    if (name.find(word) != std::string::npos) return tool;
+  }
+  return Tool::other;
+}
+
 }  // namespace pixparity::cuda

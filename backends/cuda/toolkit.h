@@ -17,6 +17,11 @@ std::vector<std::string> toolkit_folders();
 /// In a named toolkit's bin/, or else in $PATH or /usr/local/cuda/bin.
 std::optional<std::filesystem::path> find_toolkit_program(const std::string& name);
 
+enum class Tool { other, nvrtc, ptxas, nvcc };
+
+/// What a toolchain is, by its file's name.
+Tool tool_of(const std::string& toolchain);
+
 /// The ptxas that an nvcc runs: the one beside it, or for a bare name the one in PATH.
 inline std::string assembler_of(const std::string& nvcc) {
   return std::filesystem::path(nvcc).replace_filename("ptxas");

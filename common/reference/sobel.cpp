@@ -27,8 +27,7 @@ Gradient gradient_at(const Plane& input, int x, int y, int channel, Border borde
     const auto [gx, gy] = weighted_differences(at);
     return {gx, gy};
   }
-  const auto [gx, gy] = weighted_differences(
-      [&](int dx, int dy) { return std::bit_cast<float>(static_cast<std::uint32_t>(at(dx, dy))); });
+  const auto [gx, gy] = weighted_differences([&](int dx, int dy) { return float_of(at(dx, dy)); });
   return {std::bit_cast<std::uint32_t>(gx), std::bit_cast<std::uint32_t>(gy)};
 }
 

@@ -108,8 +108,7 @@ TEST(Tolerance, AFloatGradientInAnotherOrderIsStillACopy) {
     float sum = 0;
     for (const int side : {-1, 1}) {
       for (const int dy : {-1, 0, 0, 1})
-        sum += static_cast<float>(side) *
-               std::bit_cast<float>(static_cast<std::uint32_t>(clamped_at(in, spot.x + side, spot.y + dy)));
+        sum += static_cast<float>(side) * float_of(clamped_at(in, spot.x + side, spot.y + dy));
     }
     return spot.plane == 0 ? spot.value : std::bit_cast<std::uint32_t>(sum);
   });

@@ -132,6 +132,19 @@ TEST_F(Hunt, ShapesOfOneCauseAreOneFindingThatABaselineKnowsByAny) {
   EXPECT_EQ(failing_run("replay old --no-shrink --baseline known.json")["causes"].size(), 2);
 }
 
+TEST_F(Hunt, CasesThatShareANameAreStillToldApart) {
+  plant_compiler(R"(/^static s32 min_s32/,/^\}/ s/a < b/(u32)a < (u32)b/; s/ \^ / | /)");
+  save_expression("1", "min.s32(x0, x1)");
+  std::filesystem::rename("old/1", "old/edited");
+  save_expression("1", "xor.s32(x0, x1)");
+  EXPECT_EQ(failing_run("replay old --no-shrink --jobs 1")["causes"].size(), 2);
+}
+
+TEST_F(Hunt, AFlawInAStatementIsGivenItsLine) {
+  save_expression("1", "clz.f32(x0)");
+  EXPECT_THAT(call("replay old").error, HasSubstr("case.yaml:6"));
+}
+
 TEST_F(Hunt, ABaselineDoesNotAcceptAnotherFaultOfTheSameProgram) {
   save_expression("1", "neg.s32(xor.s32(x0, x1))");
   plant_compiler(R"(s/ \^ / | /)");

@@ -6,6 +6,7 @@
 #include "tests/hunt/specimens.h"
 #include "verify/hunt/reduce.h"
 #include "verify/hunt/shape.h"
+#include "verify/hunt/sorter.h"
 #include "verify/hunt/traits.h"
 
 namespace pixparity::hunt {
@@ -57,6 +58,31 @@ TEST(HuntReduction, TellsShapesApart) {
   // Through a variable, and round a loop.
   EXPECT_TRUE(holds("block(up(2, block(store.u32(clz(v0:u32)), v0:u32 = not(x0))))", "clz(not(x0))"));
   EXPECT_FALSE(holds("block(v0:u32 = not(x0), v0:u32 = x1, store.u32(clz(v0:u32)))", "clz(not(x0))"));
+}
+
+TEST(HuntSteering, LeavesOutOnlyWhatHoldsAShapeThatKeepsFailing) {
+  const std::array<Target, 2> setups{Target{{.id = "cuda:0"}}, Target{{.id = "opencl:0"}}};
+  Sorter sorter(setups, false);
+  Result row;
+  const auto fail = [&](std::string_view notation) {
+    sorter.add({&row, 0, {specimen_of(notation, {0, 0}), {Verdict::mismatch}}});
+  };
+  const auto admitted = [&](std::string_view notation, const Target& setup) {
+    int count = 0;
+    for (int number = 0; number < 100; ++number)
+      count += sorter.admits(specimen_of(notation, {0, 0}).routine, setup, number) ? 1 : 0;
+    return count;
+  };
+  fail("clz(not(x0))");
+  Worker idle({PIXPARITY_PROGRAM});
+  Examiner examiner(idle, {});
+  ASSERT_TRUE(sorter.take_turn(examiner, time_after(60)));
+  constexpr std::string_view holder = "add.u32(clz(not(x0)), x1)";
+  EXPECT_EQ(admitted(holder, setups[0]), 100);
+  for (int i = 0; i < 50; ++i) fail(holder);
+  EXPECT_THAT(admitted(holder, setups[0]), testing::AllOf(testing::Gt(0), testing::Lt(10)));
+  EXPECT_EQ(admitted("add.u32(clz(x0), x1)", setups[0]), 100);
+  EXPECT_EQ(admitted(holder, setups[1]), 100);
 }
 
 }  // namespace

@@ -16,15 +16,13 @@ namespace {
 
 const Work float_sobel{{Operation::sobel}, {.mode = SobelMode::gradients}, {}, {43, 26, 1, SampleType::f32}};
 
-float as_float(std::int64_t bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
-
 // Adds the eight terms in a random tree.
 float shuffled_gradient(const Plane& input, int x, int y, bool is_gy, Random& random) {
   std::vector<float> terms;
   for (const int side : {-1, 1}) {
     for (const int along : {-1, 0, 0, 1}) {
       terms.push_back(static_cast<float>(side) *
-                      as_float(reference::sample_at(input, x + (is_gy ? along : side),
+                      float_of(reference::sample_at(input, x + (is_gy ? along : side),
                                                     y + (is_gy ? side : along), 0, Border::replicate)));
     }
   }
@@ -61,7 +59,7 @@ std::size_t wrong_after_scaling(Content content, float factor) {
   Outcome actual{.planes = expected};
   Plane& gx = actual.planes[0];
   for (std::size_t i = 0; i < gx.shape.samples(); ++i)
-    gx.set(i, std::bit_cast<std::uint32_t>(as_float(gx.get(i)) * factor));
+    gx.set(i, std::bit_cast<std::uint32_t>(float_of(gx.get(i)) * factor));
   settle(Leeway::sum_order, float_sobel, input, expected, actual);
   return Oracle{}.compare(float_sobel, {}, expected, actual).diff.value_or(Diff{}).samples;
 }

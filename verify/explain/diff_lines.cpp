@@ -2,14 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
 namespace pixparity {
 namespace {
 
 std::string value_text(SampleType type, std::int64_t value) {
-  if (type == SampleType::f32)
-    return fmt::format("{} ({:#010x})", std::bit_cast<float>(static_cast<std::uint32_t>(value)), value);
+  if (type == SampleType::f32) return fmt::format("{} ({:#010x})", float_of(value), value);
   return value < 0 ? std::to_string(value) : fmt::format("{} ({:#x})", value, value);
 }
 

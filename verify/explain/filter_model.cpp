@@ -112,8 +112,7 @@ std::optional<std::pair<std::int64_t, std::int64_t>> FilterModel::gradient(const
   if (!gather(site, channel, window)) return std::nullopt;
   if (work->image.type == SampleType::f32) {
     std::array<float, 9> values{};
-    for (std::size_t i = 0; i < values.size(); ++i)
-      values[i] = std::bit_cast<float>(static_cast<std::uint32_t>(window[i]));
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = float_of(window[i]);
     const auto [gx, gy] = sobel_sums<float>(values, weights);
     return std::pair(std::bit_cast<std::uint32_t>(gx), std::bit_cast<std::uint32_t>(gy));
   }

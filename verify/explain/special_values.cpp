@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, 4> special_names{"NaNs", "infinities", "s
 using Specials = unsigned;
 
 Specials special_of(std::int64_t bits) {
-  const int kind = std::fpclassify(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+  const int kind = std::fpclassify(float_of(bits));
   if (kind == FP_NAN) return 1;
   if (kind == FP_INFINITE) return 2;
   if (bits == 0x80000000) return 4;

@@ -1,7 +1,6 @@
 #include "verify/failure/pictures.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "common/io/image_file.h"
@@ -15,7 +14,7 @@ constexpr int enlarged_px = 256;
 double level_of(const Plane& plane, std::size_t index) {
   const std::int64_t value = plane.get(index);
   if (plane.shape.type != SampleType::f32) return static_cast<double>(value);
-  const auto number = std::bit_cast<float>(static_cast<std::uint32_t>(value));
+  const auto number = float_of(value);
   return std::isfinite(number) ? number : 0;
 }
 

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "common/image.h"
+
 namespace pixparity::hunt {
 namespace {
 
@@ -197,8 +199,6 @@ Word packed_result(const Node& node, const Operands& words) {
 }
 
 }  // namespace
-
-float float_of(Word word) { return std::bit_cast<float>(static_cast<std::uint32_t>(word)); }
 
 Word result_of(const Node& node, const Operands& operands) {
   if (node.type == Type::f32)

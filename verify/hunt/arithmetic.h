@@ -15,6 +15,4 @@ Word converted(Type to, Type from, Word word);
 /// A constant has no type of its own: it is the low bits of whichever is wanted.
 Word constant_as(Type type, Word bits);
 
-float float_of(Word word);
-
 }  // namespace pixparity::hunt

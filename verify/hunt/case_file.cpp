@@ -59,8 +59,11 @@ Specimen read_specimen(const YamlNode& node) {
   Routine& routine = specimen.routine;
   for (const YamlNode& sample : node.at("samples").items(specimen.items == 0 ? 1 : 0, 128))
     read_sample(sample, specimen);
+  routine.is_ptx = flag_at(node, "ptx");
   const auto read = [&](const YamlNode& text) {
-    return parsed(text, [&](const auto& words) { return parse_notation(words, routine.samples); });
+    Node root = parsed(text, [&](const auto& words) { return parse_notation(words, routine.samples); });
+    if (const std::string flaw = flaw_within(root, routine.is_ptx); !flaw.empty()) text.fail(flaw);
+    return root;
   };
   if (node.find("expression")) {
     routine.body.operands.push_back(
@@ -69,7 +72,6 @@ Specimen read_specimen(const YamlNode& node) {
     for (const YamlNode& statement : node.at("statements").items())
       routine.body.operands.push_back(read(statement));
   }
-  routine.is_ptx = flag_at(node, "ptx");
   routine.load = parsed(node.at("load"), parse_name<Load>);
   routine.group_bytes = static_cast<int>(node.at("group_bytes").integer(1, max_group_bytes));
   if (const std::string flaw = flaw_of(specimen); !flaw.empty()) node.fail(flaw);

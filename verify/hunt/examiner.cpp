@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "backends/cuda/toolkit.h"
 #include "common/cancel.h"
 #include "verify/hunt/interpreter.h"
 #include "verify/hunt/load_source.h"
@@ -145,8 +146,8 @@ std::vector<Target> huntable(std::vector<Target> setups) {
 }
 
 bool takes_ptx(const Target& setup) {
-  const std::string name = std::filesystem::path(setup.build.toolchain).filename();
-  return setup.device.dialect.ptx_architecture != 0 && name.find("nvrtc") == std::string::npos;
+  return setup.device.dialect.ptx_architecture != 0 &&
+         cuda::tool_of(setup.build.toolchain) != cuda::Tool::nvrtc;
 }
 
 Result result_of(const std::string& case_name, const Target& setup, const Specimen& specimen,

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "common/image.h"
 #include "common/source_text.h"
-#include "verify/hunt/arithmetic.h"
 #include "verify/hunt/c_spellings.h"
 
 namespace pixparity::hunt {

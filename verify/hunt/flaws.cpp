@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 
+#include "common/image.h"
 #include "verify/hunt/ptx_spellings.h"
 
 namespace pixparity::hunt {
@@ -30,7 +31,7 @@ std::string flaw_of_operand(const Node& node, std::size_t index) {
                ? fmt::format("the last operands of {} must be constants", entry.name)
                : "";
   if (node.operand_type(index) != Type::f32) return "";
-  const auto number = std::bit_cast<float>(static_cast<std::uint32_t>(operand.value));
+  const auto number = float_of(operand.value);
   return number == 0 || std::isnormal(number) ? "" : "a float constant must be zero or normal";
 }
 
@@ -135,11 +136,16 @@ std::string flaw_of_input(const Specimen& specimen) {
 
 }  // namespace
 
+std::string flaw_within(const Node& root, bool is_ptx) {
+  for (const Node* node : nodes_of(root)) {
+    if (std::string flaw = flaw_of_node(*node, is_ptx); !flaw.empty()) return flaw;
+  }
+  return "";
+}
+
 std::string flaw_of(const Specimen& specimen) {
   const Routine& routine = specimen.routine;
-  for (const Node* node : nodes_of(routine.body)) {
-    if (std::string flaw = flaw_of_node(*node, routine.is_ptx); !flaw.empty()) return flaw;
-  }
+  if (std::string flaw = flaw_within(routine.body, routine.is_ptx); !flaw.empty()) return flaw;
   if (Record(routine).places.empty()) return "there is no store";
   for (std::string flaw : {flaw_of_flow(routine.body), flaw_of_layout(routine), flaw_of_input(specimen)}) {
     if (!flaw.empty()) return flaw;

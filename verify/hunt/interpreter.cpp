@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "common/image.h"
 #include "verify/hunt/arithmetic.h"
 
 namespace pixparity::hunt {

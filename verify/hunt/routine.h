@@ -18,6 +18,7 @@ struct Node {
   Word value = 0;
   std::vector<Node> operands;
 
+  bool operator==(const Node&) const = default;
   [[nodiscard]] Family family() const { return operator_of(op).family; }
   [[nodiscard]] bool is_statement() const { return family() == Family::statement; }
   [[nodiscard]] Type operand_type(std::size_t index) const {

@@ -115,7 +115,9 @@ bool Sorter::compare(Waiting& waiting, Shaped& shaped, std::size_t echoes) const
       hit.caught.observation.verdict != shaped.origin->caught.observation.verdict)
     return false;
   const bool holds = waiting.traits.includes(shaped.traits);
-  const auto is_same = [&](const Hit* other) { return other->row->case_name == hit.row->case_name; };
+  const auto is_same = [&](const Hit* other) {
+    return other->row->case_name == hit.row->case_name && other->caught.specimen.routine.body == routine.body;
+  };
   const bool is_similar =
       (holds && routine.is_expression()) || std::ranges::any_of(shaped.reduced_hits, is_same);
   if (is_similar) shaped.similar_hits.push_back(&hit);
