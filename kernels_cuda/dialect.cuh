@@ -33,6 +33,8 @@ DEVICE u32 odd_bytes(u32 a, u32 b) { return __byte_perm(a, b, 0x7351); }
 // One instruction each from sm_90.
 DEVICE u32 min_u16x2(u32 a, u32 b) { return __vminu2(a, b); }
 DEVICE u32 max_u16x2(u32 a, u32 b) { return __vmaxu2(a, b); }
+// CUDA 12.0 to 12.2 can give those instructions the wrong halves, where an operand is joined from two u16.
+#define MISJOINS_HALVES (__CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3)
 
 DEVICE float float_of_bits(u32 bits) { return __uint_as_float(bits); }
 DEVICE u32 bits_of_float(float value) { return __float_as_uint(value); }

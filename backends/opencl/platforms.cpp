@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "backends/opencl/backend.h"
 #include "backends/opencl/drivers.h"
@@ -62,19 +63,23 @@ DeviceInfo describe_device(cl_platform_id platform, cl_device_id device, std::si
   const std::string platform_version(
       trim(query_text(api().clGetPlatformInfo, platform, CL_PLATFORM_VERSION)));
   const std::string tag = platform_tag(query_text(api().clGetPlatformInfo, platform, CL_PLATFORM_NAME));
-  const bool is_hopper_or_later =
-      tag == "nvidia" && device_value<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 9;
+  const std::string driver = device_text(device, CL_DRIVER_VERSION);
+  // Earlier drivers hold an assembler of CUDA 12.2 or before: see MISJOINS_HALVES in
+  // kernels_cuda/dialect.cuh.
+  const bool has_packed_min_max = tag == "nvidia" &&
+                                  device_value<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 9 &&
+                                  strverscmp(driver.c_str(), "545") >= 0;
   return {
       .id = fmt::format("opencl:{}", number),
       .kind = "opencl",
       .name = device_text(device, CL_DEVICE_NAME),
       .platform = tag,
-      .driver = device_text(device, CL_DRIVER_VERSION),
+      .driver = driver,
       .compilers = {{"driver", platform_version}},
       .speed_rank = is_cpu ? 5 : 50,
       // A simulator claims every type, and gets the GPU's kernels.
       .dialect = {Syntax::opencl, device_value<cl_device_type>(device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU,
-                  is_hopper_or_later, limits_of(device), is_cpu && tag == "intel"},
+                  has_packed_min_max, limits_of(device), is_cpu && tag == "intel"},
       .memories = {Memory::device, Memory::mapped, Memory::host_pointer, Memory::image},
       // These two run kernels on a host pointer where it lies. Another driver may work on a copy.
       .fences = is_cpu && (tag == "pocl" || tag == "intel")};

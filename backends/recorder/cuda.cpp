@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 #include <fstream>
+#include <mutex>
 
 #include "backends/recorder/cuda_image.h"
 #include "backends/recorder/cuda_take.h"
@@ -283,6 +284,8 @@ void subscribe() {
 
 // NOLINTNEXTLINE(readability-identifier-naming): the driver looks for this name.
 extern "C" int InitializeInjection() {
-  if (pixparity::recorder::Journal::get()) pixparity::recorder::subscribe();
+  // NVIDIA's OpenCL calls this too.
+  static std::once_flag once;
+  if (pixparity::recorder::Journal::get()) std::call_once(once, pixparity::recorder::subscribe);
   return 1;
 }

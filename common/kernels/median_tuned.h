@@ -55,7 +55,7 @@ typedef uint4 Quad;
 // Neighbouring pixels are `step` samples apart.
 DEVICE void run_network(LOCAL const Sample* from, LOCAL Sample* to, int step, int height) {
   const u32 minus_one = hidden_minus_one(height);
-#if SUMMED_SIXTHS != 0 && RADIUS > 2
+#if (SUMMED_SIXTHS != 0 && RADIUS > 2) || MISJOINS_HALVES
   // Hidden too, so that the multiplier joins two samples.
   const u32 upper = (minus_one >> 16) + 1;
 #else

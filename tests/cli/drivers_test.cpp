@@ -171,6 +171,26 @@ TEST_P(OldNvrtc, BuildsTheDotProductSpellingForMaxwellAtEveryLevel) {
   EXPECT_THAT(text, Not(HasSubstr("NVRTC " + GetParam())));
 }
 
+// On an H100, the 3x3 median of u16 was wrong where the PTX of NVRTC 12.0 joined two 16-bit registers.
+TEST_P(OldNvrtc, GetsNoJoinedHalvesForPackedMinima) {
+  install_in("toolkit");
+  set_variable("CUDA_HOME", folder / "toolkit");
+  set_variable("PIXPARITY_CACHE", folder / "builds");
+  set_gpu("80", newest_driver);
+  if (!testing::Value(chosen_nvrtc(), testing::ContainsRegex("NVRTC 12\\.[012]\\.")))
+    GTEST_SKIP() << "PIXPARITY_NVRTC_" << GetParam() << " is not 12.0, 12.1 or 12.2";
+  ASSERT_EQ(call("check median --type u16 --radius 1 --variant tuned --size 64x8 --compile-for sm_90").status,
+            0);
+  int packed = 0;
+  for (const auto& entry : std::filesystem::directory_iterator("builds")) {
+    const std::string build = contents(entry.path());
+    if (build.find("min.u16x2") == std::string::npos) continue;
+    ++packed;
+    EXPECT_FALSE(testing::Value(build, HasSubstr(", {%rs"))) << entry.path();
+  }
+  EXPECT_GT(packed, 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, OldNvrtc, testing::Values("11", "12"),
                          [](const auto& release) { return release.param; });
 

@@ -141,10 +141,13 @@ bool holds_floats(const Plane& one, const Plane& other) {
   return differ_as_floats(one.bytes, other.bytes, 1, 1);
 }
 
-bool may_be_padded(const Replayable& launch, std::size_t buffer) {
+bool may_be_padding(const Replayable& launch, std::size_t buffer, std::size_t end_bytes) {
   constexpr std::size_t page_bytes = 4096;
+  // CuPy and PyTorch round each array up to this.
+  constexpr std::size_t pool_unit_bytes = 512;
   const Bytes& bytes = launch.after[buffer].bytes;
-  return bytes.size() % page_bytes == 0 && !shape_of(launch, buffer, bytes);
+  return bytes.size() % (end_bytes < pool_unit_bytes ? pool_unit_bytes : page_bytes) == 0 &&
+         !shape_of(launch, buffer, bytes);
 }
 
 bool is_off_by_one(const Plane& one, const Plane& other) {

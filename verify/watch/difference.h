@@ -26,8 +26,9 @@ void draw_difference(const Replayable& launch, std::size_t buffer, const Plane& 
 /// Whether the two differ as floats do, by any amount up to their own size.
 bool holds_floats(const Plane& one, const Plane& other);
 
-/// Whether the buffer is whole pages, as allocators with pools give, and no width and height account for it.
-bool may_be_padded(const Replayable& launch, std::size_t buffer);
+/// Whether an allocator with a pool could have added that end, and no width and height account for the
+/// buffer.
+bool may_be_padding(const Replayable& launch, std::size_t buffer, std::size_t end_bytes);
 
 /// Whether every byte that differs is off by one.
 bool is_off_by_one(const Plane& one, const Plane& other);

@@ -331,7 +331,7 @@ class Replayer {
   // The levels between the usual one and none are tried only to say where a fault begins.
   void rebuild() {
     const Trial judge = find_judge();
-    std::vector<Probe> probes;
+    std::vector<Probe> probes(setups_.size());
     const auto has_failure = [&] { return std::ranges::any_of(probes, is_divergence, &Probe::verdict); };
     for (const bool is_between : {false, true}) {
       for (const Target& setup : setups_) {
@@ -339,10 +339,11 @@ class Replayer {
             (is_between && !has_failure()))
           continue;
         const auto refused = std::ranges::find(refused_, &setup, &Trial::setup);
-        probes.push_back(probe_of(setup, compare(&setup == judge.setup       ? judge
-                                                 : refused != refused_.end() ? *refused
-                                                                             : try_setup(setup),
-                                                 judge)));
+        probes[&setup - setups_.data()] =
+            probe_of(setup, compare(&setup == judge.setup       ? judge
+                                    : refused != refused_.end() ? *refused
+                                                                : try_setup(setup),
+                                    judge));
       }
     }
     if (!has_failure()) return;
@@ -370,7 +371,7 @@ class Replayer {
       const Bytes& after = launch_.after[buffer].bytes;
       const auto kept = static_cast<std::size_t>(
           std::mismatch(before.rbegin(), before.rend(), after.rbegin()).first - before.rbegin());
-      if (kept == 0 || 4 * kept > before.size() || may_be_padded(launch_, buffer)) continue;
+      if (kept == 0 || 4 * kept > before.size() || may_be_padding(launch_, buffer, kept)) continue;
       Bytes input = launch_.input;
       const std::span end = std::span(input).subspan(
           launch_.list.buffers[buffer].input_offset_bytes.value() + before.size() - kept, kept);
