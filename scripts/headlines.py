@@ -66,20 +66,25 @@ class Hardware:
             "",
             *(f"| {' | '.join(row)} |" for row in rows),
             "",
-            f"Sobel gradients of u8: {self.speed('sobel/u8x1/gradients')}.",
         ]
+
+    def gradients(self) -> str:
+        return f"Sobel gradients of u8: {self.speed('sobel/u8x1/gradients')}."
 
 
 def headlines(results: Path) -> str:
     gpu = Hardware(results / "h100/bench-gpu.json.gz", "8192x8192")
     cpu = Hardware(results / "epyc/bench.json.gz", "3840x2160")
+    gradients = Hardware(results / "epyc/bench-u8-gradients.json.gz", "3840x2160")
     depacks = gpu.ours("depack/[^/]+")
     percent = int(100 * min(row["of_copy"] for row in depacks))
     lines = [
         *gpu.table(""),
-        f"Depacking reaches {percent}% or more of a device copy's bandwidth in each of {len(depacks)} formats.",
+        gpu.gradients(),
+        f"Depacking reaches {percent}% or more of a device copy's bandwidth in all {len(depacks)} formats timed.",
         "",
         *cpu.table(", one thread"),
+        gradients.gradients(),
     ]
     if any("†" in line for line in lines):
         lines += ["", "† Timed on noise alone."]

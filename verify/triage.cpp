@@ -16,11 +16,14 @@ std::string fault_kind(const Result& result) {
 
 bool is_telling(const Result& result) { return !result.diff || !result.diff->plain_frame; }
 
-// Larger frames give better evidence, up to a size that is still quick to shrink.
-std::pair<bool, std::int64_t> merit(const Result& result) {
+// Larger frames give better evidence, up to a size that is still quick to shrink. A frame that a convention
+// accounts for whole would hide what is wrong in the others.
+std::tuple<bool, bool, std::int64_t> merit(const Result& result) {
   constexpr std::int64_t ample_samples = 400'000;
   const auto samples = static_cast<std::int64_t>(result.diff ? result.diff->total_samples : 0);
-  return {is_telling(result), samples <= ample_samples ? samples : -samples};
+  const bool goes_beyond_convention =
+      fault_kind(result) == convention_kind && result.diff && result.diff->unexplained != 0;
+  return {is_telling(result), goes_beyond_convention, samples <= ample_samples ? samples : -samples};
 }
 
 // A small frame counts for less than a whole case.

@@ -62,7 +62,7 @@ void add_bench_command(const AddCommand& add, Arguments& arguments) {
   add_running(command, arguments);
   add_report_files(command, arguments);
   command.get_option("--radius")
-      ->description("Of the median's window, from 1 to 50 (default: 1 to 7, 12, 25 and 50; 2 in a chain)");
+      ->description("Of the median's window, from 1 to 50 (default: 1 to 8, 12, 25 and 50; 2 in a chain)");
   command.get_option("--mode")->description(
       "Sobel: l1, l2, max, gradients, rgb-mean or rgb-polar (default: each; l1 in a chain)");
   command.get_option("--timeout")

@@ -43,7 +43,9 @@ void add_watch(CLI::App& command, Arguments& arguments) {
       .list("--device", "ID", arguments.devices,
             "Where to replay, beside the program's own; default: every OpenCL device")
       ->delimiter(',');
-  devices.list("--require", "ID,...", arguments.required, "Exit 3 if one of these is absent")->delimiter(',');
+  devices
+      .list("--require", "ID,...", arguments.required, "Exit 3 unless a launch was judged on each of these")
+      ->delimiter(',');
   devices.list("--toolchain", "PATH", arguments.toolchains, "Also assemble the PTX with this ptxas");
   Section runs(command, "Running");
   runs.text("--timeout", "SECONDS", arguments.timeout,

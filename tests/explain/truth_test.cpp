@@ -137,5 +137,14 @@ TEST(Triage, ATellingFrameIsShownBeforeALargerPlainOne) {
   EXPECT_THAT(telling_failures(results), ElementsAre(4));
 }
 
+TEST(Triage, AFrameThatAConventionDoesNotAccountForIsShownFirst) {
+  const auto failure = [](std::size_t samples, std::size_t unexplained) {
+    Diff diff{.samples = samples, .total_samples = samples, .findings = {{"convention", ""}}};
+    diff.unexplained = unexplained;
+    return Result{.case_name = "custom/x", .verdict = Verdict::mismatch, .diff = diff};
+  };
+  EXPECT_THAT(telling_failures(std::vector{failure(9000, 0), failure(800, 3)}), ElementsAre(1));
+}
+
 }  // namespace
 }  // namespace pixparity

@@ -116,15 +116,19 @@ TEST_P(Watch, NothingJudgedIsNoPass) {
   EXPECT_THAT(elsewhere.out + elsewhere.error, HasSubstr("no launch was judged on openmp"));
   EXPECT_THAT(call("watch -- false").out, HasSubstr("ended with exit status 1"));
   EXPECT_EQ(call("watch -- ./absent").status, 2);
+  EXPECT_EQ(call("watch --device openmp -- true").status, 2);
   EXPECT_EQ(call("watch --only ( -- true").status, 2);
 }
 
 TEST_P(Watch, ProgramThatCrashesIsStillJudged) {
-  put("crash.sh", "./program examples/programs/sobel.cl && kill -SEGV $$");
+  static_cast<void>(watched(negate, "--only none"));
+  put("crash.sh", "./program k.cl && kill -SEGV $$");
   const Reply reply = call("watch --json - -- sh crash.sh");
   const auto tree = nlohmann::json::parse(reply.out);
   EXPECT_THAT(tree["notes"][0], HasSubstr("signal 11"));
-  EXPECT_NE(tree["results"].at(0)["verdict"], "skipped");
+  EXPECT_EQ(tree["results"].at(0)["verdict"], "pass");
+  EXPECT_EQ(reply.status, 3);
+  EXPECT_THAT(tree["missing"], HasSubstr("crashed"));
   EXPECT_THAT(reply.error, HasSubstr("the output adds up to"));
 }
 

@@ -69,8 +69,10 @@ Specimen read_specimen(const YamlNode& node) {
     routine.body.operands.push_back(
         {Op::store, parsed(node.at("store"), parse_name<Type>), 0, {read(node.at("expression"))}});
   } else {
-    for (const YamlNode& statement : node.at("statements").items())
-      routine.body.operands.push_back(read(statement));
+    for (const YamlNode& statement : node.at("statements").items()) {
+      if (!routine.body.operands.emplace_back(read(statement)).is_statement())
+        statement.fail("a value is no statement; put it in store.u32(...), or after v0:u32 =");
+    }
   }
   routine.load = parsed(node.at("load"), parse_name<Load>);
   routine.group_bytes = static_cast<int>(node.at("group_bytes").integer(1, max_group_bytes));

@@ -11,6 +11,14 @@
 namespace pixparity::hunt {
 namespace {
 
+std::vector<std::string_view> operator_names() {
+  std::vector<std::string_view> names;
+  for (const Operator& entry : operators()) {
+    if (entry.arity() != 0) names.push_back(entry.name);
+  }
+  return names;
+}
+
 class NotationReader {
  public:
   NotationReader(std::string_view text, std::span<const Field> samples) : rest_(text), samples_(samples) {}
@@ -32,13 +40,16 @@ class NotationReader {
     if (!take('(')) return leaf(first);
     const auto entry = std::ranges::find(operators(), first, &Operator::name);
     if (entry == operators().end() || entry->arity() == 0)
-      throw InputError(fmt::format("'{}' is not an operator", first));
+      throw InputError(
+          fmt::format("'{}' is not an operator; these are: {}", first, fmt::join(operator_names(), ", ")));
     Node made{entry->op, type};
     if (take(')')) return made;
     do {
       made.operands.push_back(node(depth + 1));
     } while (take(','));
-    if (!take(')')) throw InputError(fmt::format("')' should come before '{}'", rest_));
+    if (!take(')'))
+      throw InputError(rest_.empty() ? "a ')' is missing at the end"
+                                     : fmt::format("')' should come before '{}'", rest_));
     return made;
   }
 
@@ -62,7 +73,8 @@ class NotationReader {
     const auto [end, error] =
         std::from_chars(text.begin() + (is_hex ? 2 : 0), text.end(), constant.value, is_hex ? 16 : 10);
     if (error != std::errc() || end != text.end())
-      throw InputError(fmt::format("'{}' is not a constant", text));
+      throw InputError(
+          fmt::format("'{}' is not a constant; write its bits, such as 0xfffffffb for -5", text));
     return constant;
   }
 

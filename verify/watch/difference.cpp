@@ -95,6 +95,10 @@ std::optional<Shape> shape_of(const Replayable& launch, std::size_t buffer, cons
       numbers.insert(number);
   }
   std::erase_if(numbers, [](std::int64_t number) { return number < 2 || number > max_side_px; });
+  // Among shapes whose rows are as long, the launch's own size decides.
+  const auto doubt = [&](const Shape& shape) {
+    return std::pair(roughness(bytes, shape.row_bytes()), shape.width != call.grid.threads().width);
+  };
   std::optional<Shape> best;
   for (const std::int64_t width : numbers) {
     for (const std::int64_t height : numbers) {
@@ -105,7 +109,7 @@ std::optional<Shape> shape_of(const Replayable& launch, std::size_t buffer, cons
       const Shape shape{static_cast<int>(width), static_cast<int>(height),
                         static_cast<int>(pixel_bytes > 4 ? pixel_bytes / 4 : pixel_bytes),
                         pixel_bytes > 4 ? SampleType::s32 : SampleType::u8};
-      if (!best || roughness(bytes, shape.row_bytes()) < roughness(bytes, best->row_bytes())) best = shape;
+      if (!best || doubt(shape) < doubt(*best)) best = shape;
     }
   }
   return best;

@@ -25,6 +25,25 @@ void require_pattern(const std::string& pattern) {
   regfree(&compiled);
 }
 
+void require_devices(const DeviceChoice& choice) {
+  if (choice.named.empty() && choice.required.empty()) return;
+  const Inventory inventory = choose_devices(choice);
+  for (const std::string& selector : choice.named) {
+    const std::vector<DeviceInfo> named = matching_devices(inventory.devices, selector);
+    if (std::ranges::none_of(named, [](const DeviceInfo& device) {
+          const Backend* backend = find_backend(device.id);
+          return backend != nullptr && backend->language.watching.has_value();
+        }))
+      throw InputError(fmt::format("--device {} can replay no launch", selector));
+  }
+}
+
+/// A signal from outside is how a camera's loop is ended.
+bool is_crash(int status) {
+  constexpr std::array signals{SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
+  return std::ranges::count(signals, -status) != 0;
+}
+
 SpawnOptions recording_options(const WatchRequest& request, const std::filesystem::path& folder,
                                std::vector<std::string>& notes) {
   SpawnOptions options{
@@ -245,7 +264,7 @@ Run judge_recordings(const Journals& journals, const JudgingOptions& options) {
 Run watch(const WatchRequest& request, const JudgingOptions& options) {
   require_pattern(request.only);
   for (const std::string& path : options.toolchains) compiler_at(path);
-  if (!options.devices.named.empty() || !options.devices.required.empty()) choose_devices(options.devices);
+  require_devices(options.devices);
   Examination examination(options);
   const TemporaryFolder folder;
   std::vector<std::string> notes;
@@ -256,7 +275,13 @@ Run watch(const WatchRequest& request, const JudgingOptions& options) {
   if (journals.recordings.empty()) journals.notes.insert(journals.notes.end(), notes.begin(), notes.end());
   journals.notes.insert(journals.notes.begin(), fmt::format("The program ended with {} after {:.2f} s.",
                                                             describe_status(status), seconds.count()));
-  return std::move(examination).judge(journals);
+  Run run = std::move(examination).judge(journals);
+  if (is_crash(status) && run.missing.empty() && !run.diverged()) {
+    run.missing = fmt::format("the program crashed with {}, so its later launches were not seen",
+                              describe_status(status));
+    run.coverage.clear();
+  }
+  return run;
 }
 
 }  // namespace pixparity::watch
