@@ -7,7 +7,7 @@
 // as_uint(abs(as_char4(as_uint(-as_uchar4((u32)x0))))), with u16 x0
 // Item 0 gives 0xcc in place of 0x34; there x0 = 204.
 // Found by pixparity as a mismatch in hunt/1229/2967, on NVIDIA H100 80GB HBM3, built by OpenCL 3.0 CUDA 13.0.100.
-// Verdict: wrong at every level in ptxas 12.4.131 to 13.5.37; wrong when optimised in NVIDIA's OpenCL; right with -cl-opt-disable, and in NVRTC 13.0.88, the driver's JIT and nvcc 13.0.88: likely the optimiser. It is in ptxas 12.4.131, the oldest tried, and is not mended in 13.5.37, the newest.
+// Verdict: wrong at every level in ptxas 12.4.131 to 13.5.37; wrong when optimised in NVIDIA's OpenCL; right with -cl-opt-disable, and in NVRTC 13.0.88, the driver's JIT and nvcc 13.0.88: likely the optimiser. No release of ptxas is right at any level, so the fault is likely in the code that it is given.
 // The kernel comes first, and the data and the launch are in run(), near the end.
 
 #include <malloc.h>

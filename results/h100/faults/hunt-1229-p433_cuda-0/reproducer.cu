@@ -222,15 +222,23 @@ int64_t address(const Buffer& buffer, size_t offset) { return buffer.handle + of
 
 CUmodule module;
 
-std::string assembled(const char* ptx, const char* ptxas) {
+std::string contents(FILE* file) {
+  std::string text;
+  rewind(file);
+  for (int byte = 0; (byte = fgetc(file)) != EOF;) text += (char)byte;
+  return text;
+}
+
+std::string assembled(std::string ptx, const char* ptxas, bool is_lowered = false) {
   cudaDeviceProp device;
   REQUIRE(cudaGetDeviceProperties(&device, 0));
   const std::string arch = "-arch=sm_" + std::to_string(10 * device.major + device.minor);
   const std::string level = "-O" + std::to_string(LEVEL < 3 ? LEVEL : 3);
-  FILE *source = tmpfile(), *cubin = tmpfile();
-  if (!source || !cubin || fputs(ptx, source) < 0 || fflush(source) != 0) exit(cannot_run);
+  FILE *source = tmpfile(), *cubin = tmpfile(), *errors = tmpfile();
+  if (!source || !cubin || !errors || fputs(ptx.c_str(), source) < 0 || fflush(source) != 0) exit(cannot_run);
   const auto path = [](FILE* file) { return "/dev/fd/" + std::to_string(fileno(file)); };
   if (fork() == 0) {
+    dup2(fileno(errors), 2);
     execlp(ptxas, ptxas, arch.c_str(), level.c_str(), path(source).c_str(), "-o", path(cubin).c_str(),
            nullptr);
     perror(ptxas);
@@ -238,13 +246,18 @@ std::string assembled(const char* ptx, const char* ptxas) {
   }
   int status = 0;
   wait(&status);
-  if (status != 0) {
-    printf("%s did not assemble it\n", ptxas);
-    exit(WIFEXITED(status) && WEXITSTATUS(status) == 127 ? cannot_run : still_there);
+  if (status == 0) return contents(cubin);
+  // An older ptxas names the newest version of PTX that it knows.
+  const std::string said = contents(errors), marker = "current version is '";
+  const size_t known = said.find(marker), version = ptx.find("\n.version ");
+  if (!is_lowered && known != said.npos && version != ptx.npos) {
+    const size_t from = known + marker.size();
+    ptx.replace(version, ptx.find('\n', version + 1) - version,
+                "\n.version " + said.substr(from, said.find('\'', from) - from));
+    return assembled(ptx, ptxas, true);
   }
-  std::string image;
-  for (int byte = 0; (byte = fgetc(cubin)) != EOF;) image += (char)byte;
-  return image;
+  printf("%s%s did not assemble it\n", said.c_str(), ptxas);
+  exit(WIFSIGNALED(status) || strcasestr(said.c_str(), "internal") ? still_there : cannot_run);
 }
 
 // `given` is the PTX, its entry and its ptxas, or "" for the driver's. The variable PTXAS names another.

@@ -1,7 +1,7 @@
 version: 1
 name: "median/u8x1/r1/40x9"
 operation: median
-size: 33x2
+size: 33x9
 type: u8
 channels: 1
 radius: 1

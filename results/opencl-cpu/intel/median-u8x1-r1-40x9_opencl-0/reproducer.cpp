@@ -4,7 +4,7 @@
 // An argument gives the seconds after which it counts as a hang; 30 by default.
 // It exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot run.
 //
-// fault of median/u8x1/r1/33x2 on AMD EPYC, driver 2026.22.10.0.01_160000
+// fault of median/u8x1/r1/33x9 on AMD EPYC, driver 2026.22.10.0.01_160000
 // The kernel comes first, and the data and the launch are in run(), near the end.
 
 #include <malloc.h>
@@ -298,19 +298,19 @@ extern const char samples2[];
 void run() {
   open_device("intel", "AMD EPYC");
   const auto kernel1 = open_kernel(repro_kernel1);
-  Buffer input = device_buffer(32834);
-  Buffer out0 = device_buffer(32834);
+  Buffer input = device_buffer(33065);
+  Buffer out0 = device_buffer(33065);
 
   alarm(hang_seconds);
-  memset(out0.host.data(), 0xa5, 32834);
+  memset(out0.host.data(), 0xa5, 33065);
   upload(out0);
-  memset(input.host.data(), 0x33, 32834);
-  put(input, {/*offset*/ 16384, /*stride*/ 33, /*size*/ 33, 2, /*channels*/ 1, /*bytes*/ 1},
+  memset(input.host.data(), 0x33, 33065);
+  put(input, {/*offset*/ 16384, /*stride*/ 33, /*size*/ 33, 9, /*channels*/ 1, /*bytes*/ 1},
       samples1);
   upload(input);
-  launch(kernel1, {/*blocks*/ {2, 1, 1}, /*of*/ {32, 8, 1}, /*shared bytes*/ 0},
-      {address(input, 16384), address(out0, 16384), 33, 2});
-  expect_samples("image", out0, {/*offset*/ 16384, /*stride*/ 33, /*size*/ 33, 2, /*channels*/ 1, /*bytes*/ 1},
+  launch(kernel1, {/*blocks*/ {2, 2, 1}, /*of*/ {32, 8, 1}, /*shared bytes*/ 0},
+      {address(input, 16384), address(out0, 16384), 33, 9});
+  expect_samples("image", out0, {/*offset*/ 16384, /*stride*/ 33, /*size*/ 33, 9, /*channels*/ 1, /*bytes*/ 1},
       samples2);
   expect_unchanged("input", input);
   expect_unchanged("outside out0", out0);
@@ -321,11 +321,25 @@ void run() {
 int main(int argc, char** argv) { return repro::start(argc, argv); }
 
 const char repro::samples1[] = R"(
-19 b0 b8 84 77 bd d5 0f 73 56 73 e6 43 46 86 75 15 32 0e 7c 4e ef 85 70 23 d3 8d 78 7f aa 9b 50 a8
-cb 2d df 0f 50 7c 3e 0a dc 6a fd cf 8b 9a db e1 ea f4 d9 b4 cf 75 ed d7 40 f0 11 af 98 7c a0 d4 06
+ae e8 ca 82 ce 83 c6 bd 2b d5 22 1c e5 9e a0 74 0f f2 57 cd 72 06 e7 84 cd 08 4f 59 75 2f b0 e1 fe
+e6 5c fd d1 cb 60 08 92 74 ea b6 85 3a 75 48 c4 25 01 fc 26 03 31 a3 52 09 48 66 fc ea 09 d3 27 53
+60 01 db 5a 5d 3e 89 c3 8d 55 50 05 ef 74 09 1b d2 54 ed e5 28 bc 26 60 39 d8 d2 01 68 3d 59 94 60
+49 24 b5 2c 16 78 4a 47 90 0f ac b4 35 c0 3e 59 df b8 8d 17 94 1d 3f 96 c8 3a fc e2 34 34 da 1a e2
+10 9e 38 64 66 d0 81 ba 71 c6 22 df 46 71 fa eb 8c fb c0 df 08 36 24 9d 53 74 f6 9d c5 db 36 d6 58
+c4 b3 7c ad 5c 0d 36 8d cd 5b 42 6b 64 4d 71 47 7a 13 19 4b 1a 70 7b 12 aa 2a c8 bf 94 a3 ad 92 e0
+86 9d ba 82 b8 7c 0d a3 e4 24 97 c0 2e ff d4 e2 55 19 10 ca 11 b0 e8 25 ab 8b 47 6a 12 ee 02 74 60
+1d 68 39 b7 fa d1 06 19 b0 b8 84 77 bd d5 0f 73 56 73 e6 43 46 86 75 15 32 0e 7c 4e ef 85 70 23 d3
+af a7 ce 03 1f c8 cd cb 2d df 0f 50 7c 3e 0a dc 6a fd cf 8b 9a db e1 ea f4 d9 b4 cf 75 ed d7 40 f0
 )";
 
 const char repro::samples2[] = R"(
-2d b0 b0 84 7c 7c 7c 73 56 73 73 8b 8b 86 86 86 75 32 7c 7c 7c 85 85 70 70 8d 8d 7f 7f 9b 9b 9b a8
-b0 b8 84 77 77 77 3e 3e 6a 73 cf cf 9a 8b 9a db e1 d9 b4 b4 b4 cf d7 85 d3 40 af 8d 98 98 a0 a0 50
+ae ca ca cb 83 c6 92 92 bd 74 85 3a 85 9e 9e 74 74 57 cd 72 31 72 84 a3 52 4f 4f 66 59 75 b0 d3 e1
+ae ca ca cb 82 83 89 8d 92 74 55 50 75 75 74 48 54 57 cd 72 31 31 60 60 52 4f 59 68 59 68 59 94 60
+5c 60 5c b5 5d 5d 60 89 8d 8d 85 85 75 48 59 48 59 b8 8d 8d 28 31 52 52 52 66 d2 d2 3d 59 3d 60 60
+49 49 5a 5d 5d 66 81 89 8d 71 55 50 74 71 71 8c b8 c0 c0 94 36 28 3f 53 74 c8 d2 c5 68 59 59 60 60
+49 7c 7c 64 64 5c 78 81 8d 71 6b 64 6b 64 71 7a 8c 8d 8d 4b 36 36 3f 7b 74 aa bf c5 a3 a3 a3 ad d6
+9d 9d 9d 7c 7c 66 81 8d a3 71 6b 64 6b 71 d4 8c 7a 55 4b 1a 4b 36 70 7b 74 8b 8b 9d a3 a3 a3 74 74
+86 86 9d ad ad 5c 36 8d a3 97 77 77 77 71 73 71 56 55 43 43 4b 75 75 75 2a 7c 6a 7c 94 94 85 74 92
+86 9d 9d b7 b7 b8 a3 a3 b0 97 84 7c 7c 7c d4 6a 73 6a 8b 8b 8b 9a b0 ab 8b 8b 7c 75 85 85 74 70 74
+a7 a7 a7 39 b7 c8 cb b0 b8 84 77 77 77 3e 3e 6a 73 cf cf 9a 8b 9a db e1 d9 b4 b4 b4 cf d7 85 d3 d3
 )";

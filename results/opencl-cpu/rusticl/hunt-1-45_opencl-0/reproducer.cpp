@@ -6,7 +6,7 @@
 //
 // as_uint(as_ushort2(0x1u) + as_ushort2(x0)), with u32 x0
 // Found by pixparity as a fault in hunt/1/45, on llvmpipe (LLVM 15.0.6, 256 bits), built by OpenCL 3.0.
-// Verdict: crashes everywhere: likely the source.
+// Verdict: fails at every level of opencl:0 (OpenCL 3.0): the program is defined, so likely the compiler; try it on another.
 // The kernel comes first, and the data and the launch are in run(), near the end.
 
 #include <malloc.h>

@@ -7,7 +7,7 @@
 // (u32)abs_s32(x0), with s32 x0
 // Item 0 gives 0xffffffff in place of 0x1; there x0 = -1.
 // Found by pixparity as a mismatch in hunt/1/72, on llvmpipe (LLVM 15.0.6, 256 bits), built by OpenCL 3.0.
-// Verdict: wrong everywhere: likely the source.
+// Verdict: fails at every level of opencl:0 (OpenCL 3.0): the program is defined, so likely the compiler; try it on another.
 // The kernel comes first, and the data and the launch are in run(), near the end.
 
 #include <malloc.h>
