@@ -39,6 +39,19 @@ TEST(Compare, IsWorseOnlyForANewFailureOrALostPass) {
   }
 }
 
+TEST(Compare, CountsEachFindingsNewFailuresApart) {
+  auto run = run_on({cuda_device()}, {});
+  for (const auto& [name, cause] : {std::pair{"hunt/1", "abs"}, {"hunt/2", "abs"}, {"hunt/3", "max"}}) {
+    run.results.push_back(row_on("cuda:0", name, Verdict::fault));
+    run.results.back().cause = cause;
+  }
+  const SavedRun before = run_of_one(std::nullopt);
+  const SavedRun after = run;
+  EXPECT_THAT(changes_text(find_changes(before, after)),
+              testing::AllOf(HasSubstr("in 2 cases, such as hunt/1\n    finding abs\n"),
+                             HasSubstr("in hunt/3\n    finding max\n")));
+}
+
 // PoCL takes over the number, so pairing by id would call the GPU's rows passes.
 TEST(Compare, AnUpgradeThatLosesNvidiasOpenclIsWorse) {
   const SavedRun before =
