@@ -178,7 +178,7 @@ TEST_F(Bench, RefusesBadOptionsAndSaysWhenAPeerRanNowhere) {
 
 TEST_F(Bench, HelpGivesItsOwnDefaults) {
   const std::string help = output_of("bench --help");
-  for (const char* text : {"default: 120", "default: 1 to 7, 12, 25 and 50", "default: each"})
+  for (const char* text : {"default: 120", "default: 1 to 8, 12, 25 and 50", "default: each"})
     EXPECT_THAT(help, HasSubstr(text));
   EXPECT_THAT(output_of("check --help"), HasSubstr("default: 60"));
 }
