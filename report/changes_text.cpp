@@ -43,8 +43,8 @@ std::string why_changed(const Result* result) {
   return lines.empty() ? result->diff->statistics : lines[0];
 }
 
-// One fault changes hundreds of rows, so those of an operation on a target share an entry, unless
-// they belong to different findings. So do those that a device no longer runs, for one reason.
+// One fault changes hundreds of rows, so those of one operation, target and finding share an entry.
+// So do those that a device no longer runs, for one reason.
 std::string verdict_changes_text(const std::string& heading, std::span<const RowChange> rows) {
   std::map<std::pair<std::string, std::string>, std::vector<const RowChange*>> groups;
   for (const RowChange& row : rows) {
